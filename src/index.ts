@@ -1,23 +1,7 @@
 /** The public API: all that a plugin may import. */
 
-export type { Flag, FrontEnd, Io, Subcommand } from './cli/types.ts';
-export { type Agent, type AgentOptions, createAgent } from './embedding/index.ts';
-export type {
-  Command,
-  Context,
-  Conversation,
-  Input,
-  Koda,
-  Launched,
-  LaunchOptions,
-  Plugin,
-  PluginInfo,
-  Registered,
-  Reloaded,
-  SendOptions,
-  Services,
-  SessionOptions,
-} from './kernel/api.ts';
+export type { Flag, FrontEnd, Io, Subcommand } from './api/command-line.ts';
+export type { Command, Context, Conversation, Input, SendOptions, SessionOptions } from './api/conversation.ts';
 export type {
   AssistantMessage,
   Entry,
@@ -31,8 +15,7 @@ export type {
   Summary,
   Usage,
   UserMessage,
-} from './kernel/entries.ts';
-export { type ErrorCode, type ErrorHints, KodaError } from './kernel/errors.ts';
+} from './api/entries.ts';
 export type {
   Approval,
   ApprovalRequest,
@@ -42,7 +25,19 @@ export type {
   ModelFailure,
   TapOptions,
   Verdict,
-} from './kernel/hooks.ts';
+} from './api/hooks.ts';
+export type {
+  Koda,
+  Launched,
+  LaunchOptions,
+  Plugin,
+  PluginInfo,
+  Registered,
+  RegisterOptions,
+  Registration,
+  Reloaded,
+  Services,
+} from './api/koda.ts';
 export type {
   Delta,
   Endpoint,
@@ -53,12 +48,13 @@ export type {
   ProviderContext,
   Reply,
   ToolDescription,
-} from './kernel/model.ts';
+} from './api/model.ts';
+export type { Infer, Schema } from './api/schema.ts';
+export type { Paths, Scope, Setting, SettingValue } from './api/settings.ts';
+export type { CallContext, Change, Effect, Outcome, Tool, ToolCall, ToolContext, ToolResult } from './api/tool.ts';
+export type { AskOptions, Choice, Color, Detail, KeyBinding, Line, Picked, Picker, Span, Ui } from './api/ui.ts';
+export { type Agent, type AgentOptions, createAgent } from './embedding/index.ts';
+export { isRead } from './kernel/effects.ts';
+export { type ErrorCode, type ErrorHints, KodaError } from './kernel/errors.ts';
 export { firstUnseenLine, receiptsIn } from './kernel/receipts.ts';
-export type { RegisterOptions, Registration } from './kernel/registry.ts';
-export type { Infer, Schema } from './kernel/schema.ts';
 export { compose, printable, type Text } from './kernel/text.ts';
-export type { CallContext, Change, Effect, Outcome, Tool, ToolCall, ToolContext, ToolResult } from './kernel/tool.ts';
-export { isRead } from './kernel/tool.ts';
-export type { AskOptions, Choice, Color, Detail, KeyBinding, Line, Picked, Picker, Span, Ui } from './kernel/ui.ts';
-export type { Paths, Scope, Setting, SettingValue } from './settings/types.ts';

@@ -1,9 +1,9 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import type { Flag, Subcommand } from '../api/command-line.ts';
 import { KodaError } from '../kernel/errors.ts';
 import type { Host } from '../kernel/host.ts';
 import { say } from './strings.ts';
-import type { Flag, Subcommand } from './types.ts';
 
 /** What the command line asks for, apart from its flags. */
 export type Intent =

@@ -1,7 +1,7 @@
+import type { Setting } from '../api/settings.ts';
 import { type Extension, findExtensions } from '../extensions/find.ts';
 import type { Choice } from '../extensions/load.ts';
 import type { Host } from '../kernel/host.ts';
-import type { Setting } from '../settings/types.ts';
 
 export const DISABLED: Setting = {
   name: 'extensions.disabled',

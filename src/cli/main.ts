@@ -1,16 +1,16 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Plugin } from '../kernel/api.ts';
+import type { FrontEnd, Io } from '../api/command-line.ts';
+import type { Plugin } from '../api/koda.ts';
+import type { Ui } from '../api/ui.ts';
 import { interrupted, within } from '../kernel/deadline.ts';
 import { KodaError } from '../kernel/errors.ts';
 import type { Host } from '../kernel/host.ts';
 import { printable, translate } from '../kernel/text.ts';
-import type { Ui } from '../kernel/ui.ts';
 import { type Booted, boot } from './boot.ts';
 import { ownProcess } from './process.ts';
 import { say } from './strings.ts';
-import type { FrontEnd, Io } from './types.ts';
 
 /** The `koda` command. */
 export async function main(builtIns: Readonly<Record<string, Plugin>>): Promise<never> {

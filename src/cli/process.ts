@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
+import type { Io } from '../api/command-line.ts';
 import { KodaError } from '../kernel/errors.ts';
 import { say } from './strings.ts';
-import type { Io } from './types.ts';
 
 interface OwnedProcess {
   io: Io;

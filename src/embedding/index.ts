@@ -1,6 +1,7 @@
-import type { Conversation, Input, Koda, Plugin, SendOptions } from '../kernel/api.ts';
-import type { KodaEvent } from '../kernel/hooks.ts';
-import type { Ui } from '../kernel/ui.ts';
+import type { Conversation, Input, SendOptions } from '../api/conversation.ts';
+import type { KodaEvent } from '../api/hooks.ts';
+import type { Koda, Plugin } from '../api/koda.ts';
+import type { Ui } from '../api/ui.ts';
 
 /** How an agent in your own program is set up. What is left out is as it would be for the `koda` command. */
 export interface AgentOptions {

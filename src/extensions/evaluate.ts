@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import type { Plugin } from '../api/koda.ts';
 import * as api from '../index.ts';
-import type { Plugin } from '../kernel/api.ts';
 import { KodaError } from '../kernel/errors.ts';
 import { newId } from '../kernel/log.ts';
 import type { Module } from './cache.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PluginInfo } from '../kernel/api.ts';
+import type { PluginInfo } from '../api/koda.ts';
 import { API_VERSION } from '../kernel/koda.ts';
 import type { Text } from '../kernel/text.ts';
 import { say } from './strings.ts';

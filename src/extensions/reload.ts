@@ -1,4 +1,4 @@
-import type { Reloaded } from '../kernel/api.ts';
+import type { Reloaded } from '../api/koda.ts';
 import { KodaError } from '../kernel/errors.ts';
 import type { Host } from '../kernel/host.ts';
 import type { Owner, PluginSource } from '../kernel/plugin.ts';

@@ -1,4 +1,6 @@
-import type { Command, Context, Conversation, Input, SendOptions, SessionOptions } from './api.ts';
+import type { Command, Context, Conversation, Input, SendOptions, SessionOptions } from '../api/conversation.ts';
+import type { Outcome } from '../api/tool.ts';
+import type { Ui } from '../api/ui.ts';
 import { interrupted, patient, within } from './deadline.ts';
 import { KodaError } from './errors.ts';
 import type { Host } from './host.ts';
@@ -7,9 +9,7 @@ import { runCalls } from './pipeline.ts';
 import { receiptsIn, receiptsOf } from './receipts.ts';
 import { buildRequest, consult } from './response.ts';
 import { say } from './strings.ts';
-import type { Outcome } from './tool.ts';
 import { runTurn } from './turn.ts';
-import type { Ui } from './ui.ts';
 
 export async function startConversation(
   host: Host,

@@ -1,8 +1,7 @@
+import type { Awaitable } from '../api/koda.ts';
+import type { Ui } from '../api/ui.ts';
 import { Fault, KodaError } from './errors.ts';
 import { say } from './strings.ts';
-import type { Ui } from './ui.ts';
-
-export type Awaitable<T> = T | Promise<T>;
 
 export const interrupted = (): KodaError => new KodaError('interrupted', say.interrupted);
 

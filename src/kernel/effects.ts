@@ -1,6 +1,9 @@
 import { join, resolve } from 'node:path';
-import type { Paths } from '../settings/types.ts';
-import type { Effect } from './tool.ts';
+import type { Paths } from '../api/settings.ts';
+import type { Effect } from '../api/tool.ts';
+
+/** Whether an effect only looks: it reads or lists. */
+export const isRead = (effect: Effect): boolean => effect.kind === 'read' || effect.kind === 'list';
 
 /** The field that each kind of effect cannot do without. */
 const SUBJECTS: Record<string, string> = {

@@ -1,4 +1,4 @@
-import type { KodaEvent } from './hooks.ts';
+import type { KodaEvent } from '../api/hooks.ts';
 
 export interface FreshText {
   /** A try begins. */

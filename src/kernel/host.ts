@@ -1,18 +1,20 @@
-import type { Flag, FrontEnd, Subcommand } from '../cli/types.ts';
-import type { Setting, SettingsStore } from '../settings/types.ts';
-import type { Command, Context, Koda, PluginInfo } from './api.ts';
+import type { Flag, FrontEnd, Subcommand } from '../api/command-line.ts';
+import type { Command, Context } from '../api/conversation.ts';
+import type { Koda, PluginInfo } from '../api/koda.ts';
+import type { Provider } from '../api/model.ts';
+import type { Setting } from '../api/settings.ts';
+import type { Tool } from '../api/tool.ts';
+import type { Ui } from '../api/ui.ts';
+import type { SettingsStore } from '../settings/store.ts';
 import { within } from './deadline.ts';
 import { KodaError } from './errors.ts';
 import { createKoda } from './koda.ts';
-import type { Provider } from './model.ts';
 import { createOwner, type Owner, type PluginSource } from './plugin.ts';
 import { createRegistry, type Registry } from './registry.ts';
 import { setAside } from './set-aside.ts';
 import { say } from './strings.ts';
 import { createHookBus, DEADLINE_MS, type HookBus } from './taps.ts';
 import { compose, type Text } from './text.ts';
-import type { Tool } from './tool.ts';
-import type { Ui } from './ui.ts';
 
 const MAX_FAULTS: number = 3;
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ApprovalRequest, Intervention, Taps } from './hooks.ts';
-import type { ToolCall, ToolContext, ToolResult } from './tool.ts';
+import type { ApprovalRequest, Intervention, Taps } from '../api/hooks.ts';
+import type { ToolCall, ToolContext, ToolResult } from '../api/tool.ts';
 
 const textsOf = ({ text, attachments = [] }: ToolResult): string[] => [text, ...attachments.map((part) => part.text)];
 

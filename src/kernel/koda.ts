@@ -1,12 +1,13 @@
 import manifest from '../../package.json' with { type: 'json' };
-import type { Setting } from '../settings/types.ts';
-import type { Koda } from './api.ts';
+import type { TapOptions, Taps } from '../api/hooks.ts';
+import type { Koda, RegisterOptions } from '../api/koda.ts';
+import type { Setting } from '../api/settings.ts';
 import { findCommand, startConversation } from './conversation.ts';
 import { KodaError } from './errors.ts';
-import { HOOKS, type TapOptions, type Taps } from './hooks.ts';
+import { HOOKS } from './hooks.ts';
 import type { Host } from './host.ts';
 import type { Owner } from './plugin.ts';
-import type { RegisterOptions, Registry } from './registry.ts';
+import type { Registry } from './registry.ts';
 import { findFlaw } from './schema.ts';
 import { say } from './strings.ts';
 

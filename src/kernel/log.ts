@@ -1,19 +1,6 @@
-import type { Entry, EntryBody, Message, RequestedCall, Summary } from './entries.ts';
-import type { KodaEvent } from './hooks.ts';
-
-/** A conversation's only state: an append-only tree of entries, and a head. */
-export interface Log {
-  /** Until `restore`, a new one. */
-  readonly id: string;
-  /** The entries from the root to the head. */
-  entries(): readonly Entry[];
-  /** Adds a frozen copy at the head. */
-  append<Body extends EntryBody>(body: Body): Entry<Body>;
-  /** Moves the head to any entry that was ever appended, or before the first. Nothing is deleted. */
-  rewind(id: string | null): void;
-  /** Fills an empty log with stored entries, parents first, and freezes them. It fires no event. */
-  restore(stored: { id: string; entries: readonly Entry[]; head: string | null }): void;
-}
+import type { Log } from '../api/conversation.ts';
+import type { Entry, Message, RequestedCall, Summary } from '../api/entries.ts';
+import type { KodaEvent } from '../api/hooks.ts';
 
 /** A deep copy that is frozen, and that holds only what JSON and UTF-8 can carry. */
 export function sealed<T>(value: T): T {

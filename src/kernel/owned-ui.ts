@@ -1,6 +1,6 @@
+import type { Registration } from '../api/koda.ts';
+import type { Ui } from '../api/ui.ts';
 import type { Owner } from './plugin.ts';
-import type { Registration } from './registry.ts';
-import type { Ui } from './ui.ts';
 
 /** A conversation's `Ui` for one plugin. Its keys, renderers, status items and panels go when the plugin does. */
 export function ownUi(owner: Owner, ui: Ui): Ui {

@@ -1,6 +1,7 @@
+import type { RequestedCall } from '../api/entries.ts';
+import type { CallContext, Change, Outcome, Tool, ToolCall, ToolContext, ToolResult } from '../api/tool.ts';
 import { within } from './deadline.ts';
-import { resolveEffects } from './effects.ts';
-import type { RequestedCall } from './entries.ts';
+import { isRead, resolveEffects } from './effects.ts';
 import { isFault, KodaError } from './errors.ts';
 import { hasText } from './hooks.ts';
 import type { Host } from './host.ts';
@@ -10,16 +11,6 @@ import { findFlaw } from './schema.ts';
 import { say } from './strings.ts';
 import { DEADLINE_MS } from './taps.ts';
 import { translate } from './text.ts';
-import {
-  type CallContext,
-  type Change,
-  isRead,
-  type Outcome,
-  type Tool,
-  type ToolCall,
-  type ToolContext,
-  type ToolResult,
-} from './tool.ts';
 
 const TOOL_TIMEOUT_MS: number = 600_000;
 /** After an interrupt, a tool has this long to clean up and hand over what it has. */

@@ -1,9 +1,7 @@
-import type { Plugin, PluginInfo, Registered } from './api.ts';
-import type { Awaitable } from './deadline.ts';
+import type { Awaitable, Plugin, PluginInfo, Registered, Registration } from '../api/koda.ts';
+import type { Ui } from '../api/ui.ts';
 import { ownUi } from './owned-ui.ts';
-import type { Registration } from './registry.ts';
 import type { Text } from './text.ts';
-import type { Ui } from './ui.ts';
 
 export interface PluginSource extends Pick<PluginInfo, 'name' | 'extension'> {
   /** It ships with koda. What goes wrong in such a one lies in its surroundings, so it is never set aside. */

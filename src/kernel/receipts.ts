@@ -1,5 +1,5 @@
-import type { Part, Receipt } from './entries.ts';
-import type { ModelRequest } from './model.ts';
+import type { Part, Receipt } from '../api/entries.ts';
+import type { ModelRequest } from '../api/model.ts';
 
 export const receiptsOf = (parts: readonly Part[]): Receipt[] => parts.flatMap((part) => part.receipts ?? []);
 

@@ -1,19 +1,7 @@
-import type { Registered } from './api.ts';
+import type { Registered, RegisterOptions, Registration } from '../api/koda.ts';
 import { KodaError } from './errors.ts';
 import type { Owner } from './plugin.ts';
 import { say } from './strings.ts';
-
-/** Something that a plugin added. It goes by itself when the plugin does. */
-export interface Registration {
-  /** Takes it back now. */
-  dispose(): void;
-}
-
-/** The second argument of every `register`. */
-export interface RegisterOptions {
-  /** Takes the place of whatever has this name, until disposed. */
-  override?: boolean;
-}
 
 export interface Registry<T> {
   add(owner: Owner, item: T, options?: RegisterOptions): Registration;

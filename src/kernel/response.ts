@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Context } from './api.ts';
+import type { Context } from '../api/conversation.ts';
+import type { AssistantMessage, Receipt, RequestedCall } from '../api/entries.ts';
+import type { Delta, ModelRequest, Provider, Reply } from '../api/model.ts';
 import { interrupted, within } from './deadline.ts';
-import type { AssistantMessage, Receipt, RequestedCall } from './entries.ts';
 import { KodaError } from './errors.ts';
 import { type FreshText, freshText } from './fresh-text.ts';
 import type { Host } from './host.ts';
 import { contextOf } from './log.ts';
-import type { Delta, ModelRequest, Provider, Reply } from './model.ts';
 import { receiptsIn } from './receipts.ts';
 import { say } from './strings.ts';
 

@@ -1,8 +1,8 @@
+import type { ToolCall } from '../api/tool.ts';
 import { KodaError } from './errors.ts';
 import type { Host } from './host.ts';
 import type { Owner } from './plugin.ts';
 import { say } from './strings.ts';
-import type { ToolCall } from './tool.ts';
 
 function refuse(): never {
   throw new KodaError('failed', say.stillRefuses);

@@ -1,14 +1,15 @@
 import { AsyncSeriesBailHook, AsyncSeriesHook, AsyncSeriesWaterfallHook, SyncHook } from 'tapable';
-import type { Context } from './api.ts';
+import type { Context } from '../api/conversation.ts';
+import type { TapOptions, Taps } from '../api/hooks.ts';
+import type { Registration } from '../api/koda.ts';
+import type { Ui } from '../api/ui.ts';
 import { interrupted, within } from './deadline.ts';
 import { Fault, isFault, KodaError } from './errors.ts';
-import { HOOKS, isGuard, type TapOptions, type Taps } from './hooks.ts';
+import { HOOKS, isGuard } from './hooks.ts';
 import { interventionOf } from './intervention.ts';
 import type { Owner } from './plugin.ts';
-import type { Registration } from './registry.ts';
 import { say } from './strings.ts';
 import type { Text } from './text.ts';
-import type { Ui } from './ui.ts';
 
 export const DEADLINE_MS: number = 10_000;
 

@@ -1,4 +1,4 @@
-import type { Context, Input, SendOptions } from './api.ts';
+import type { Context, Input, SendOptions } from '../api/conversation.ts';
 import type { Host } from './host.ts';
 import { openCalls } from './log.ts';
 import { runCalls } from './pipeline.ts';

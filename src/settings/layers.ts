@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Paths, Scope } from '../api/settings.ts';
 import { systemSettingsFile } from './paths.ts';
-import type { Paths, Scope } from './types.ts';
 import type { Table } from './values.ts';
 
 /** One scope's settings file. */

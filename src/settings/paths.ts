@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Paths } from './types.ts';
+import type { Paths } from '../api/settings.ts';
 
 const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Paths } from '../api/settings.ts';
 import { say } from './strings.ts';
-import type { Paths } from './types.ts';
 import { isTable } from './values.ts';
 
 const FORMAT_VERSION: number = 1;

@@ -1,4 +1,4 @@
-import type { Key } from './types.ts';
+import type { Key } from '../api/settings.ts';
 
 export type Table = Record<string, unknown>;
 

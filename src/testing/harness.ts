@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Conversation, Input, SendOptions } from '../api/conversation.ts';
+import type { Koda, Plugin } from '../api/koda.ts';
+import type { ModelRequest } from '../api/model.ts';
+import type { Ui } from '../api/ui.ts';
 import { bootInProcess } from '../cli/boot.ts';
-import type { Conversation, Input, Koda, Plugin, SendOptions } from '../kernel/api.ts';
-import type { ModelRequest } from '../kernel/model.ts';
-import type { Ui } from '../kernel/ui.ts';
 import { type Step, scriptedModel } from './scripted-model.ts';
 
 /** Contents by path: text, bytes, or an object to write as JSON. `~/` is the scratch home. */

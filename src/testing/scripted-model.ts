@@ -1,5 +1,5 @@
-import type { Plugin } from '../kernel/api.ts';
-import type { ModelRequest, ProviderContext } from '../kernel/model.ts';
+import type { Plugin } from '../api/koda.ts';
+import type { ModelRequest, ProviderContext } from '../api/model.ts';
 
 /** A tool call in a script. */
 export interface ScriptedCall {

@@ -1,4 +1,4 @@
-import type { Context } from './api.ts';
+import type { Context } from './conversation.ts';
 import type { AssistantMessage, Message, Part } from './entries.ts';
 import type { Schema } from './schema.ts';
 

@@ -1,7 +1,7 @@
-import type { Awaitable } from '../kernel/deadline.ts';
 import type { KodaError } from '../kernel/errors.ts';
 import type { Text } from '../kernel/text.ts';
-import type { Ui } from '../kernel/ui.ts';
+import type { Awaitable } from './koda.ts';
+import type { Ui } from './ui.ts';
 
 /** A flag of the command line. */
 export interface Flag {

@@ -1,9 +1,9 @@
-import type { Context } from './api.ts';
-import type { Awaitable } from './deadline.ts';
+import type { Text } from '../kernel/text.ts';
+import type { Context } from './conversation.ts';
 import type { Part, Receipt } from './entries.ts';
+import type { Awaitable } from './koda.ts';
 import type { ToolDescription } from './model.ts';
 import type { Infer, Schema } from './schema.ts';
-import type { Text } from './text.ts';
 
 /** What a call does. A tool may give a relative path, or one that starts with `~/`; guards always see an absolute one. */
 export type Effect =
@@ -98,6 +98,3 @@ export interface Tool<S extends Schema = Schema> extends ToolDescription {
   /** Milliseconds until `run` is given up. The default is ten minutes. */
   timeout?: number;
 }
-
-/** Whether an effect only looks: it reads or lists. */
-export const isRead = (effect: Effect): boolean => effect.kind === 'read' || effect.kind === 'list';

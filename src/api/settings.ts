@@ -1,4 +1,4 @@
-import type { Infer, Schema } from '../kernel/schema.ts';
+import type { Infer, Schema } from './schema.ts';
 
 /** Weakest first. */
 export type Scope = 'user' | 'workspace' | 'system';
@@ -42,20 +42,4 @@ export interface SettingValue<T> {
   readonly value: T | undefined;
   /** What each scope that counts says, weakest first. */
   readonly sources: readonly { scope: Scope; file: string; value: T }[];
-}
-
-export interface SettingsStore {
-  readonly paths: Paths;
-  readonly trusted: boolean;
-  read(setting: Setting): SettingValue<unknown>;
-  /** Throws for the first value that breaks its schema. */
-  validate(settings: readonly Setting[]): Promise<void>;
-  /** What the workspace's settings hold that does not count until the folder is trusted. */
-  ignored(settings: readonly Setting[]): string[];
-  /** Reads the files again. If one is broken, or breaks a schema, it throws and the old values stay. */
-  reload(settings: readonly Setting[]): Promise<void>;
-  file(scope: Scope): string | undefined;
-  stored(scope: Scope, key: Key): unknown;
-  save(scope: Scope, key: Key, value: unknown): Promise<void>;
-  saveTrust(trusted: boolean): Promise<void>;
 }

@@ -1,5 +1,5 @@
-import type { Registration } from './registry.ts';
-import type { Text } from './text.ts';
+import type { Text } from '../kernel/text.ts';
+import type { Registration } from './koda.ts';
 import type { Change, Outcome, ToolCall } from './tool.ts';
 
 /** A colour by its job. The theme says which it is. */
@@ -154,26 +154,3 @@ export interface Ui {
   /** Ends the session. */
   exit(): void;
 }
-
-const nothing = (): undefined => undefined;
-const unregistered = (): Registration => ({ dispose: nothing });
-
-/** A `Ui` with nobody in front of it. */
-export const unattended = (output: Pick<Ui, 'print' | 'notify'>): Ui => ({
-  interactive: false,
-  aside: nothing,
-  ask: async () => undefined,
-  pick: async () => undefined,
-  edit: async () => undefined,
-  setStatus: nothing,
-  setPanel: nothing,
-  bindKey: unregistered,
-  keys: () => [],
-  renderTool: unregistered,
-  copy: async () => false,
-  submit: nothing,
-  clear: nothing,
-  newConversation: nothing,
-  exit: nothing,
-  ...output,
-});

@@ -1,99 +1,30 @@
-import type { Flag, FlagValue, FrontEnd, Subcommand } from '../cli/types.ts';
-import type { Key, Paths, Scope, Setting, SettingValue } from '../settings/types.ts';
-import type { Awaitable } from './deadline.ts';
-import type { Part } from './entries.ts';
+import type { Text } from '../kernel/text.ts';
+import type { Flag, FlagValue, FrontEnd, Subcommand } from './command-line.ts';
+import type { Command, Conversation, SessionOptions } from './conversation.ts';
 import type { TapOptions, Taps } from './hooks.ts';
-import type { Log } from './log.ts';
-import type { ModelRequest, Provider, Reply } from './model.ts';
-import type { RegisterOptions, Registration } from './registry.ts';
+import type { Provider } from './model.ts';
 import type { Infer, Schema } from './schema.ts';
-import type { Text } from './text.ts';
-import type { Outcome, Tool } from './tool.ts';
+import type { Key, Paths, Scope, Setting, SettingValue } from './settings.ts';
+import type { Tool } from './tool.ts';
 import type { Ui } from './ui.ts';
 
-/** What the user sends. */
-export interface Input {
-  /** What the user typed. Only this can hold a slash command. */
-  text: string;
-  /** What the user typed, where a command has put its prompt into `text`. */
-  typed?: string;
-  /** Literal text that goes with it, such as what was piped in. */
-  attachments: readonly Part[];
-}
-
-/** How one turn is run. */
-export interface SendOptions {
-  /** Interrupts the turn. */
-  signal?: AbortSignal;
-  /** Asked between steps for the messages that the user has written meanwhile. They join the turn there. */
-  takeQueued?(): readonly Input[];
-}
-
-/** A log, and the means to go on with it. */
-export interface Conversation extends Log {
-  /** The conversation for which this one does a part of the work, as a subagent's does. */
-  readonly parent?: Conversation;
-  /** The one that the person is having: this one, or its outermost parent. */
-  readonly root: Conversation;
-  /**
-   * Runs a slash command, or a turn until the agent is idle, and gives the model's last words.
-   * Rejects with a KodaError.
-   */
-  send(input: string | Input, options?: SendOptions): Promise<{ text: string }>;
-  /** The request that would go to the model now. */
-  request(): Promise<ModelRequest>;
-  /** Asks the model something on the side, with no tools and the usual retries. Nothing is shown or logged. */
-  consult(request: Pick<ModelRequest, 'system' | 'messages'>, options?: { signal?: AbortSignal }): Promise<Reply>;
-  /**
-   * Runs a tool on the user's behalf, through the whole pipeline, and logs no result. `alongside` is what will go
-   * to the model together with the outcome.
-   */
-  runTool(
-    name: string,
-    args: Record<string, unknown>,
-    options?: { signal?: AbortSignal; alongside?: readonly Part[] },
-  ): Promise<Outcome>;
-  /** Tells the plugins that nothing more will happen in it: the signal that `onSession` gave them is aborted. */
-  close(): void;
-}
-
-/** What hooks, commands and tools are given about where they run. */
-export interface Context {
-  /** It may be a subagent's. */
-  conversation: Conversation;
-  /** The person in this conversation. */
-  ui: Ui;
-  /** Aborted when the user interrupts. */
-  signal: AbortSignal;
-}
-
-/** How a conversation begins. `onSession` is told. */
-export interface SessionOptions {
-  /** The id of a stored conversation to go on with, or `latest`. */
-  resume?: string;
-  /** The conversation whose place it takes in the front end, as after `/new`. That one is closed. */
-  replaces?: Conversation;
-  /** Makes it a child of that one. It is not stored, has the parent's approval mode, and its edits are the parent's to undo. */
-  parent?: Conversation;
-}
-
-/** A slash command. */
-export interface Command {
-  /** Without the slash. */
-  name: string;
-  /** Other names for it. */
-  aliases?: readonly string[];
-  /** One line, for the menu and `/help`. */
-  description: Text;
-  /** It starts no turn and disturbs none, so it need not wait until the agent is idle. */
-  anytime?: boolean;
-  /** Return `{ prompt }` to start a turn with that text. */
-  run(args: string, ctx: Context): Awaitable<{ prompt: string; attachments?: readonly Part[] } | undefined | void>;
-}
+export type Awaitable<T> = T | Promise<T>;
 
 /** The services by name. A plugin that provides one adds it here, with `declare module 'kodacli'`. */
 // biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
 export interface Services {}
+
+/** Something that a plugin added. It goes by itself when the plugin does. */
+export interface Registration {
+  /** Takes it back now. */
+  dispose(): void;
+}
+
+/** The second argument of every `register`. */
+export interface RegisterOptions {
+  /** Takes the place of whatever has this name, until disposed. */
+  override?: boolean;
+}
 
 interface Catalogue<T> {
   /** A name that is taken is an error, unless `options` says to override. */
