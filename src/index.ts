@@ -56,5 +56,5 @@ export type { AskOptions, Choice, Color, Detail, KeyBinding, Line, Picked, Picke
 export { type Agent, type AgentOptions, createAgent } from './embedding/index.ts';
 export { isRead } from './kernel/effects.ts';
 export { type ErrorCode, type ErrorHints, KodaError } from './kernel/errors.ts';
-export { firstUnseenLine, receiptsIn } from './kernel/receipts.ts';
+export { firstUnseenLine, receiptsIn, receiptsOf } from './kernel/receipts.ts';
 export { compose, printable, type Text } from './kernel/text.ts';

@@ -1,4 +1,4 @@
-import type { Context, Koda, Message, ModelRequest, Text } from 'kodacli';
+import type { Context, Entry, Koda, Message, ModelRequest, Text } from 'kodacli';
 
 /** No window is smaller, so a count below this is no cut. */
 const MIN_WINDOW: number = 1000;
@@ -19,6 +19,9 @@ const sizeOf = (pieces: readonly { text: string }[]): number =>
 const textsOf = (messages: readonly Message[]): { text: string }[] =>
   messages.flatMap<{ text: string }>((message) => (message.type === 'assistant' ? [message] : message.content));
 
+/** A response has a count, and a summary or a revision makes the counts before it useless. */
+const isMark = ({ type }: Entry): boolean => type === 'assistant' || type === 'summary' || type === 'revision';
+
 /** Whether the server counted fewer tokens for the last response's request than that can have had. */
 function wasCut({ system, tools, messages }: ModelRequest, counted: number, earlier?: number): boolean {
   const last = messages.findLastIndex(({ type }) => type === 'assistant');
@@ -37,11 +40,12 @@ export default function cutPrompt(koda: Koda): void {
   const warned = new Set<string>();
 
   async function check(_: unknown, { conversation, ui }: Context): Promise<void> {
-    const marks = conversation.entries().filter(({ type }) => ['assistant', 'summary', 'revision'].includes(type));
-    const [previous, latest] = [marks.at(-2), marks.at(-1)];
+    const entries = conversation.entries();
+    const latest = entries.findLast(isMark);
     if (latest?.type !== 'assistant' || warned.has(latest.model)) return;
     const { inputTokens = 0, estimated } = latest.usage ?? {};
     if (estimated || inputTokens < MIN_WINDOW) return;
+    const previous = entries.findLast((entry) => entry !== latest && isMark(entry));
     const isComparable =
       previous?.type === 'assistant' && previous.model === latest.model && !previous.usage?.estimated;
     if (!wasCut(await conversation.request(), inputTokens, isComparable ? previous.usage?.inputTokens : undefined))

@@ -16,8 +16,5 @@ export function remember(conversation: Conversation, seen: Seen): void {
 }
 
 export function recall(conversation: Conversation, realPath: string): Seen | undefined {
-  const entry = conversation
-    .entries()
-    .findLast((e) => e.type === 'note' && e.kind === KIND && (e.data as Seen).path === realPath);
-  return entry?.type === 'note' ? (entry.data as Seen) : undefined;
+  return conversation.notes<Seen>(KIND).findLast(({ path }) => path === realPath);
 }

@@ -10,19 +10,20 @@ const PASSING: RegExp = /^(ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|EHOS
 export function createClient(): Http {
   const agents = new Map<string, Promise<Agent>>();
 
-  async function proxyAgent(proxy: string, secure: boolean): Promise<Agent> {
+  async function proxyAgent(proxy: string, secure: boolean, keepAlive: boolean): Promise<Agent> {
     if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) throw new KodaError('config', say.badProxy);
-    if (secure) return new (await import('./tunnel.ts')).Tunnel(proxy, { keepAlive: true });
+    if (secure) return new (await import('./tunnel.ts')).Tunnel(proxy, { keepAlive });
     return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
   }
 
   return {
-    async request(url, { method, headers, body, signal }) {
+    async request(url, { method = 'GET', headers, body, signal, repeatable = method === 'GET' }) {
       const secure = url.protocol === 'https:';
       const proxy = getProxyForUrl(url.href);
-      const key = url.protocol + proxy;
-      if (proxy && !agents.has(key)) agents.set(key, proxyAgent(proxy, secure));
-      const agent = await agents.get(key);
+      // A server may close a kept connection at any moment, and then nobody knows whether a request on it arrived.
+      const key = `${url.protocol} ${repeatable} ${proxy}`;
+      if (proxy && !agents.has(key)) agents.set(key, proxyAgent(proxy, secure, repeatable));
+      const agent = proxy ? await agents.get(key) : repeatable ? undefined : false;
       const { request } = await (secure ? import('node:https') : import('node:http'));
 
       return new Promise(function send(resolve, reject) {

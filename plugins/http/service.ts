@@ -5,6 +5,8 @@ export interface HttpRequest {
   method?: string;
   headers?: Record<string, string>;
   body?: string;
+  /** It does no harm if it arrives twice, so it may go over a kept connection. The default is true for GET alone. */
+  repeatable?: boolean;
   /** Ends the request, and the reading of its response. */
   signal: AbortSignal;
 }

@@ -1,4 +1,4 @@
-import type { Conversation, Koda, KodaError, Message, Model, Part, Text } from 'kodacli';
+import type { Koda, KodaError, Message, Model, Part, Text } from 'kodacli';
 
 const NOTE: string = 'images.refused';
 const ABOUT_IMAGES: RegExp = /image|vision|multi-?modal/i;
@@ -13,9 +13,6 @@ const hasImage = (message: Message): boolean =>
 
 const withoutImage = (part: Part): Part =>
   part.image ? { ...part, image: undefined, text: '[Image left out: this model does not take images.]' } : part;
-
-const isRefusedIn = (conversation: Conversation, model?: string): boolean =>
-  conversation.entries().some((entry) => entry.type === 'note' && entry.kind === NOTE && entry.data === model);
 
 /** A refusal may have any status, even 500, so it is known by its words. A name such as gpt-vision is none of them. */
 function isRefusal({ code, message, hints }: KodaError, { id, endpoint }: Model): boolean {
@@ -42,7 +39,7 @@ export default function images(koda: Koda): void {
   );
 
   koda.hooks.buildRequest((request, { conversation }) => {
-    if (!request.messages.some(hasImage) || !isRefusedIn(conversation, request.model?.name)) return;
+    if (!conversation.notes(NOTE).includes(request.model?.name)) return;
     const messages = request.messages.map((message) =>
       message.type === 'assistant' ? message : { ...message, content: message.content.map(withoutImage) },
     );

@@ -134,9 +134,10 @@ export function createFinder({ koda, workspace, textFiles, names, respectGitIgno
     async function addDirectory(scope: string): Promise<void> {
       let holder: string | undefined;
       for (const path of names.map((name) => join(scope, name))) {
+        if (!hasEntry(path)) continue;
         const found = { path, scope, atStart: atStart.includes(scope) };
         if (!existsSync(path)) {
-          if (isLink(path)) skip(found, 'dangling');
+          skip(found, 'dangling');
           continue;
         }
         const real = workspace.real(path);
@@ -168,7 +169,9 @@ export function createFinder({ koda, workspace, textFiles, names, respectGitIgno
       const real = workspace.real(path);
       // Through a link, a file is in two places, and the rules of both apply.
       const ends = isDirectory(real) ? [real, path] : [dirname(real), workspace.real(dirname(path)), dirname(path)];
-      const directories = ends.flatMap((end) => tops().flatMap((top) => downTo(end, top))).filter(isDirectory);
+      const directories = [...new Set(ends)]
+        .flatMap((end) => tops().flatMap((top) => downTo(end, top)))
+        .filter(isDirectory);
       return walk(
         options?.personal ? personalFiles : [],
         directories.sort((a, b) => a.length - b.length),
@@ -177,9 +180,10 @@ export function createFinder({ koda, workspace, textFiles, names, respectGitIgno
   };
 }
 
-function isLink(path: string): boolean {
+/** True for a dangling link too. */
+function hasEntry(path: string): boolean {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {
     return false;
   }

@@ -5,14 +5,15 @@ const originals = new WeakMap<Receipt, string>();
 
 const lineCount = (text: string): number => text.trim().split('\n').length;
 
-export function noteOriginals(read: FileRead): FileRead {
+export function noteOriginals(read: FileRead): void {
   for (const { text, receipts = [] } of [read, ...read.attachments])
     for (const receipt of receipts) originals.set(receipt, text);
-  return read;
 }
 
 /** A tap that cuts lines and keeps the receipts would open the gate for rules that the model never saw. */
-export function mendReceipts(read: FileRead): FileRead {
+export function mendReceipts(read: FileRead): FileRead | undefined {
+  const isCut = ({ text, receipts = [] }: Part): boolean => receipts.some((receipt) => wasCut(receipt, text));
+  if (![read, ...read.attachments].some(isCut)) return undefined;
   const attachments = read.attachments.map(
     (part): Part => ({ ...part, receipts: part.receipts?.filter((receipt) => !wasCut(receipt, part.text)) }),
   );
@@ -22,7 +23,10 @@ export function mendReceipts(read: FileRead): FileRead {
   return { ...read, receipts, attachments };
 }
 
-const wasCut = (receipt: Receipt, text: string): boolean => lineCount(text) < lineCount(originals.get(receipt) ?? '');
+function wasCut(receipt: Receipt, text: string): boolean {
+  const original = originals.get(receipt) ?? text;
+  return text !== original && lineCount(text) < lineCount(original);
+}
 
 /** The lines before the cut still count, so that the model can page on to the end. */
 function beginning(receipt: Receipt, text: string): Receipt[] {

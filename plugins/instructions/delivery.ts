@@ -1,13 +1,12 @@
-import { type FileRead, firstUnseenLine, type Part, type Receipt, type ToolContext } from 'kodacli';
-import { chainOf, type Finder } from './chain.ts';
+import { type FileRead, firstUnseenLine, type Part, type Receipt, receiptsOf, type ToolContext } from 'kodacli';
+import { chainOf, type Finder, type Trail } from './chain.ts';
 import { missingFrom } from './coverage.ts';
+import { noteOriginals } from './cuts.ts';
 import { READ_BYTES } from './file.ts';
 import { reminder, scopeKey, scopeReceipt, scopeReminders } from './reminder.ts';
 
 const PREAMBLE: string =
   "Follow the instructions in <system-reminder> blocks, here and in tool results. Each applies only to files inside its scope, and a deeper directory's take precedence.";
-
-const receiptsOf = (parts: readonly Part[]): Receipt[] => parts.flatMap((part) => part.receipts ?? []);
 
 export async function systemParts(finder: Finder): Promise<Part[]> {
   const trail = await finder.atStart();
@@ -17,8 +16,14 @@ export async function systemParts(finder: Finder): Promise<Part[]> {
 }
 
 /** Attaches to a read the instructions of its directories that the model does not have yet. */
-export async function deliver(finder: Finder, given: FileRead, ctx: ToolContext): Promise<FileRead> {
+export async function deliver(finder: Finder, given: FileRead, ctx: ToolContext): Promise<FileRead | undefined> {
   const trail = await finder.forPath(given.path);
+  const read = trail.length ? await withInstructions(finder, trail, given, ctx) : undefined;
+  noteOriginals(read ?? given);
+  return read;
+}
+
+async function withInstructions(finder: Finder, trail: Trail, given: FileRead, ctx: ToolContext): Promise<FileRead> {
   const chain = chainOf(trail);
   const own = chain.find(({ real }) => given.receipts.some(({ key }) => key === real));
   const read = withoutRepeat(finder, own ? withinLimit(given) : given, ctx.pending);

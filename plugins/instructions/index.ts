@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { Koda } from 'kodacli';
 import type { Finder } from './chain.ts';
+import { mendReceipts } from './cuts.ts';
 import { say } from './strings.ts';
 
 const DEFAULT_NAMES: string[] = ['KODA.md', 'AGENTS.md', 'agents.md', 'AGENT.md'];
@@ -52,14 +53,13 @@ export default function instructions(koda: Koda): void {
   /** A few looks at the disk spare a project with no instructions from loading any of this plugin. */
   async function hasAnyAtStart(): Promise<boolean> {
     const { cwd, projectRoot } = koda.paths;
-    const directories = [...(await workspace()).roots, projectRoot];
-    for (let directory = cwd; directory !== projectRoot; directory = dirname(directory)) directories.push(directory);
-    const files = [globalFile, ...directories.flatMap((directory) => names().map((name) => join(directory, name)))];
-    return files.some((file) => existsSync(file)) || (await extensionFiles()).length > 0;
+    const directories = new Set([...(await workspace()).roots, projectRoot]);
+    for (let directory = cwd; directory !== projectRoot; directory = dirname(directory)) directories.add(directory);
+    const holdsAny = (directory: string): boolean => names().some((name) => existsSync(directory + sep + name));
+    return existsSync(globalFile) || [...directories].some(holdsAny) || (await extensionFiles()).length > 0;
   }
 
   const delivery = () => import('./delivery.ts');
-  const cuts = () => import('./cuts.ts');
 
   koda.hooks.onSession(
     async (ctx) =>
@@ -74,14 +74,12 @@ export default function instructions(koda: Koda): void {
   koda.hooks.afterReadFile(
     async (read, ctx) => {
       if (read.kind === 'excerpt') return;
-      return (await cuts()).noteOriginals(await (await delivery()).deliver(await finder(), read, ctx));
+      return (await delivery()).deliver(await finder(), read, ctx);
     },
     { stage: 'pre' },
   );
   // Tapped after set-up, it runs behind the extensions' taps of the same stage.
-  koda.hooks.onStart(() =>
-    koda.hooks.afterReadFile(async (read) => (await cuts()).mendReceipts(read), { stage: 'post' }),
-  );
+  koda.hooks.onStart(() => koda.hooks.afterReadFile(mendReceipts, { stage: 'post' }));
 
   koda.hooks.beforeToolCall(async (call, ctx) => {
     if (call.effects.some(({ kind }) => kind === 'write'))

@@ -40,7 +40,7 @@ export async function complete(
   const headers = { ...HEADERS, ...exchange.headers, ...model.endpoint?.headers };
 
   const giveUp = new AbortController();
-  const signal = AbortSignal.any([ctx.signal, giveUp.signal]);
+  const interrupt = (): void => giveUp.abort(ctx.signal.reason);
   let timer: NodeJS.Timeout | undefined;
   const allow = (ms: number, setting: keyof Timeouts): void => {
     clearTimeout(timer);
@@ -56,8 +56,16 @@ export async function complete(
   const onProgress = (): void => allow(parser.state() === 'finished' ? LAST_WORDS_MS : timeouts.idle, 'idle');
 
   try {
+    ctx.signal.throwIfAborted();
+    ctx.signal.addEventListener('abort', interrupt);
     allow(timeouts.firstByte, 'firstByte');
-    const response = await http.request(url, { method: 'POST', headers, body, signal });
+    const response = await http.request(url, {
+      method: 'POST',
+      headers,
+      body,
+      signal: giveUp.signal,
+      repeatable: true,
+    });
     if (response.statusCode !== 200) {
       allow(LAST_WORDS_MS, 'idle');
       throw serverError(
@@ -73,6 +81,7 @@ export async function complete(
     checkEnding(parser, giveUp.signal.reason ?? broke, url, model);
   } finally {
     clearTimeout(timer);
+    ctx.signal.removeEventListener('abort', interrupt);
   }
 
   const reply = builder.build();

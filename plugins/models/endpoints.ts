@@ -59,10 +59,16 @@ export function namedEndpoint(name: string, { baseUrl = '', apiKey, headers = {}
   };
 }
 
+/** The model is looked up anew for each request, and parsing its address is most of that work. */
+const checkedBases = new Map<string, string>();
+
 export function checkBase(base = '', source: string): string {
+  const known = checkedBases.get(base);
+  if (known) return known;
   if (!/^\s*https?:\/\//i.test(base) || !URL.canParse(base)) throw new KodaError('config', say.badBase(source));
   const url = new URL(base);
   url.pathname = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages)$/, '') || '/v1';
+  checkedBases.set(base, url.href);
   return url.href;
 }
 

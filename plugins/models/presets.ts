@@ -58,8 +58,14 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
   }),
 );
 
-/** A preset's server has its quirks, however it was named. */
-export function presetAt(baseUrl: string): string | undefined {
-  const { host } = new URL(baseUrl.replace('//127.0.0.1:', '//localhost:'));
-  return [...PRESETS].find(([, preset]) => preset.baseUrl.split('/')[2] === host)?.[0];
-}
+const hostOf = (baseUrl: string): string | undefined =>
+  baseUrl
+    .split('/')[2]
+    ?.replace(/.*@/, '')
+    .replace(/^127\.0\.0\.1:/, 'localhost:');
+const BY_HOST: ReadonlyMap<string | undefined, string> = new Map(
+  [...PRESETS].map(([name, { baseUrl }]) => [hostOf(baseUrl), name]),
+);
+
+/** A preset's server has its quirks, however it was named. The address must have passed `checkBase`. */
+export const presetAt = (baseUrl: string): string | undefined => BY_HOST.get(hostOf(baseUrl));

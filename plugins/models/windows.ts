@@ -17,9 +17,7 @@ export function learnWindows(koda: Koda): (model: Model) => number {
     { stage: 'pre' },
   );
   koda.hooks.onSession(({ conversation }) => {
-    for (const entry of conversation.entries()) {
-      if (entry.type === 'note' && entry.kind === NOTE) windows.set(...(entry.data as [string, number]));
-    }
+    for (const [name, limit] of conversation.notes<[string, number]>(NOTE)) windows.set(name, limit);
   });
   return ({ name, contextWindow }) => Math.min(contextWindow, windows.get(name) ?? Infinity);
 }

@@ -74,7 +74,9 @@ export default function permissions(koda: Koda): void {
       const rule = { tool, text: tool };
       policy.allow.push(rule);
       return {
-        dispose: () => void (policy.allow.includes(rule) && policy.allow.splice(policy.allow.indexOf(rule), 1)),
+        dispose() {
+          if (policy.allow.includes(rule)) policy.allow.splice(policy.allow.indexOf(rule), 1);
+        },
       };
     },
     readExclusions: async () => (await load()).readExclusions(policy, await workspace()),
@@ -82,6 +84,7 @@ export default function permissions(koda: Koda): void {
 
   koda.hooks.buildRequest(
     (request) => {
+      if (!policy.exclude.length) return;
       const isOff = (name: string): boolean => policy.exclude.some((rule) => !rule.pattern && namesTool(rule, name));
       return { ...request, tools: request.tools.filter(({ name }) => !isOff(name)) };
     },

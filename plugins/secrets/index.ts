@@ -8,14 +8,21 @@ const STAND_INS: RegExp = /^(lm-?studio|llama\.?cpp|anything|placeholder|not-nee
 /** Keeps API keys away from the model, from the log and from commands. */
 export default function secrets(koda: Koda): void {
   const values = new Set<string>();
-  const long = (): string[] =>
-    [...values]
-      .filter((value) => value.length >= MIN_LENGTH && !STAND_INS.test(value))
+  /** Longest first, so that one which holds another goes whole. */
+  let masked: string[] = [];
+  const redact = (text: string): string => masked.reduce((rest, value) => rest.replaceAll(value, MASK), text);
+  const holdsAny = (parts: readonly Part[]): boolean =>
+    masked.some((value) => parts.some(({ text }) => text.includes(value)));
+
+  function add(value: string): void {
+    if (value) values.add(value);
+    masked = [...values]
+      .filter((each) => each.length >= MIN_LENGTH && !STAND_INS.test(each))
       .sort((a, b) => b.length - a.length);
-  const redact = (text: string): string => long().reduce((rest, value) => rest.replaceAll(value, MASK), text);
+  }
 
   koda.services.provide('secrets', () => ({
-    add: (value) => void (value && values.add(value)),
+    add,
     redact,
     childEnv() {
       const holdsSecret = (name: string, value = ''): boolean =>
@@ -26,18 +33,20 @@ export default function secrets(koda: Koda): void {
   }));
 
   const cleanPart = (part: Part): Part => ({ ...part, text: redact(part.text) });
-  const clean = <T extends { text: string; attachments?: readonly Part[] }>(value: T): T => ({
-    ...value,
-    text: redact(value.text),
-    attachments: value.attachments?.map(cleanPart),
-  });
+  function clean<T extends { text: string; attachments?: readonly Part[] }>(value: T): T | undefined {
+    if (!holdsAny([{ text: value.text }, ...(value.attachments ?? [])])) return undefined;
+    return { ...value, text: redact(value.text), attachments: value.attachments?.map(cleanPart) };
+  }
   koda.hooks.onInput(clean, { stage: 'post', critical: true });
   koda.hooks.afterToolCall(clean, { critical: true });
   koda.hooks.afterReadFile(clean, { stage: 'post', critical: true });
-  koda.hooks.buildRequest((request) => ({ ...request, system: request.system.map(cleanPart) }), {
-    stage: 'post',
-    critical: true,
-  });
+  koda.hooks.buildRequest(
+    (request) => (holdsAny(request.system) ? { ...request, system: request.system.map(cleanPart) } : undefined),
+    {
+      stage: 'post',
+      critical: true,
+    },
+  );
 
   // The model has seen only the mask, and would write it over the real key.
   koda.hooks.beforeToolCall(({ args, effects }) => {

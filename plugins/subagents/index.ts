@@ -1,6 +1,21 @@
-import { type Conversation, isRead, type Koda } from 'kodacli';
+import { type Conversation, isRead, type Koda, type ToolDescription } from 'kodacli';
 import { BRIEF, type Definition, EXPLORER, isReadOnly, READ_TOOLS, TOOL } from './definition.ts';
 import { agentFolders } from './folders.ts';
+
+const TASK = { type: 'string', minLength: 1 } as const;
+const PARAMETERS = {
+  type: 'object',
+  properties: { task: TASK, agent: { type: 'string' } },
+  required: ['task'],
+} as const;
+const TASK_ONLY = { ...PARAMETERS, properties: { task: TASK } } as const;
+
+/** With no agent to choose, the model is not told of the choice. */
+function describe(tool: ToolDescription, defined: Definition[]): ToolDescription {
+  if (!defined.length) return tool.parameters === PARAMETERS ? { ...tool, parameters: TASK_ONLY } : tool;
+  const catalogue = defined.map(({ name, description }) => `\n- ${name}: ${description}`).join('');
+  return { ...tool, description: `${tool.description} The default agent only reads. Others:${catalogue}` };
+}
 
 /** Hands a task to a child conversation. Its calls go through the same pipeline, so every guard and the gate hold. */
 export default function subagents(koda: Koda): void {
@@ -23,12 +38,9 @@ export default function subagents(koda: Koda): void {
     name: TOOL,
     description:
       'Hands a large search to a helper with a fresh context, and returns its report. Say all it needs to know. Several calls run at once.',
-    parameters: {
-      type: 'object',
-      properties: { task: { type: 'string', minLength: 1 }, agent: { type: 'string' } },
-      required: ['task'],
-    },
-    // Only reads run together. One that may write runs alone, and each of its calls is judged in turn.
+    parameters: PARAMETERS,
+    // Calls that declare reads run together, and one that declares nothing runs alone. So an agent that may write
+    // declares nothing, and each of its own calls is judged in turn.
     effects: ({ agent }) => (isReadOnly(find(agent || undefined) ?? EXPLORER) ? [{ kind: 'list', path: '.' }] : []),
     timeout: Infinity, // its steps are counted
     async run({ task, agent }, ctx) {
@@ -48,15 +60,7 @@ export default function subagents(koda: Koda): void {
       const section = { text: `${BRIEF}\n\n${definition.prompt}`.trim(), source: `subagent: ${definition.name}` };
       return { ...request, tools, system: [...request.system, section] };
     }
-    const catalogue = defined.map(({ name, description }) => `\n- ${name}: ${description}`).join('');
-    const tools = request.tools.map((tool) => {
-      if (tool.name !== TOOL) return tool;
-      if (catalogue)
-        return { ...tool, description: `${tool.description} The default agent only reads. Others:${catalogue}` };
-      const { agent: _, ...properties } = tool.parameters.properties ?? {};
-      return { ...tool, parameters: { ...tool.parameters, properties } };
-    });
-    return { ...request, tools };
+    return { ...request, tools: request.tools.map((tool) => (tool.name === TOOL ? describe(tool, defined) : tool)) };
   });
 
   koda.hooks.beforeToolCall(({ name, effects }, { conversation }) => {

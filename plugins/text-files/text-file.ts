@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { codecFor, encodeExactly } from './encoding.ts';
 import { readPage } from './page.ts';
@@ -8,7 +8,7 @@ import type { Encoded, TextFile, TextFiles } from './service.ts';
 const MAX_WHOLE_BYTES: number = 16 * 1024 * 1024;
 const HEAD_BYTES: number = 8192;
 
-const versionOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('base64url').slice(0, 22);
+const versionOf = (bytes: Buffer): string => hash('sha256', bytes, 'base64url').slice(0, 22);
 
 export const openTextFile: TextFiles['open'] = async (path, { shown = path, encoding } = {}) => {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -28,7 +28,7 @@ export const openTextFile: TextFiles['open'] = async (path, { shown = path, enco
         `${shown} is a binary file of ${stats?.size} bytes, or UTF-16 that needs the encoding parameter.`,
       );
     }
-    const decode = codec.decoder();
+    const decode = bytes ? (chunk?: Buffer): string => (chunk ? codec.decode(chunk) : '') : codec.decoder();
     const checked = (chunk?: Buffer): string => {
       try {
         return decode(chunk);

@@ -34,8 +34,7 @@ const lineOf = ({ description, status }: Todo): Line => [LOOKS[status][0], { tex
 
 /** Keeps the list above the prompt for as long as anything on it is open. */
 function show({ conversation, ui }: Pick<Context, 'conversation' | 'ui'>): void {
-  const note = conversation.entries().findLast((entry) => entry.type === 'note' && entry.kind === NOTE);
-  const list = note?.type === 'note' ? (note.data as Todo[]) : [];
+  const list = conversation.notes<Todo[]>(NOTE).at(-1) ?? [];
   const first = Math.max(0, Math.min(list.findIndex(isOpen) - 1, list.length - MAX_SHOWN));
   const lines = list.slice(first, first + MAX_SHOWN).map(lineOf);
   if (list.length > MAX_SHOWN) lines.push([{ text: `… ${tally(list)}`, color: 'muted' }]);

@@ -9,6 +9,7 @@ export default function toolInput(koda: Koda): void {
       const { properties, required = [] } = koda.tools.get(name)?.parameters ?? {};
       if (!properties) return;
       const known = (key: string): boolean => Object.hasOwn(properties, key);
+      if (Object.entries(args).every(([key, value]) => known(key) && isOfType(value, properties[key]))) return;
       const pathName = PATH_NAMES.find((key) => known(key) && (args[key] ?? undefined) === undefined);
 
       const entries = Object.entries(args).flatMap(([given, value]) => {
@@ -22,6 +23,8 @@ export default function toolInput(koda: Koda): void {
     { stage: 'pre' },
   );
 }
+
+const isOfType = (value: unknown, schema?: Schema): boolean => value !== null && typeof value === schema?.type;
 
 function convert(value: unknown, { type }: Schema): unknown {
   if (type === 'string' && Number.isSafeInteger(value)) return String(value);

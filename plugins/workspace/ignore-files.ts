@@ -36,11 +36,7 @@ export function createIgnoreTest(fileName: string): IgnoreTest {
 }
 
 function readRules(file: string): Ignore | undefined {
-  try {
-    if (!statSync(file).isFile()) return undefined;
-  } catch {
-    return undefined;
-  }
+  if (!existsSync(file) || !statSync(file).isFile()) return undefined;
   const text = new TextDecoder().decode(readFileSync(file));
   // Going on without a rule would show what the user meant to hide. A comment in another encoding does no harm.
   if (file.endsWith('.kodaignore') && /^(?!#).*[\0\uFFFD]/m.test(text))

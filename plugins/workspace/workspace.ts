@@ -7,10 +7,7 @@ import { say } from './strings.ts';
 const GRANT: string = 'workspace.readable';
 
 /** The real paths that were opened to a conversation. They are in its log, so they follow a resume. */
-export const grantsOf = (conversation: Conversation): string[] =>
-  conversation
-    .entries()
-    .flatMap((entry) => (entry.type === 'note' && entry.kind === GRANT ? [String(entry.data)] : []));
+export const grantsOf = (conversation: Conversation): string[] => conversation.notes<string>(GRANT);
 
 export function createWorkspace({ cwd, home, projectRoot }: Paths, roots: string[]): Workspace {
   return {

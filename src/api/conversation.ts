@@ -11,6 +11,8 @@ export interface Log {
   readonly id: string;
   /** The entries from the root to the head. */
   entries(): readonly Entry[];
+  /** The `data` of this kind's notes among them, oldest first. */
+  notes<Data = unknown>(kind: string): Data[];
   /** Adds a frozen copy at the head. */
   append<Body extends EntryBody>(body: Body): Entry<Body>;
   /** Moves the head to any entry that was ever appended, or before the first. Nothing is deleted. */

@@ -26,7 +26,13 @@ function load(file: string): unknown {
   const folder = dirname(file);
   const chunk =
     chunks.get(file) ?? run(file, `(function (module, require, __dirname) {${readFileSync(file, 'utf8')}\n})`);
-  (chunk as Chunk)(module, (name) => (name.startsWith('.') ? load(join(folder, name)) : require(name)), folder);
+  // A lazy import is asked for again at every call of the function that holds it.
+  const imported = new Map<string, unknown>();
+  function importOnce(name: string): unknown {
+    if (!imported.has(name)) imported.set(name, name.startsWith('.') ? load(join(folder, name)) : require(name));
+    return imported.get(name);
+  }
+  (chunk as Chunk)(module, importOnce, folder);
   return module.exports;
 }
 

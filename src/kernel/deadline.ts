@@ -3,7 +3,12 @@ import type { Ui } from '../api/ui.ts';
 import { Fault, KodaError } from './errors.ts';
 import { say } from './strings.ts';
 
+/** For a plugin's set-up, and for each of its taps. */
+export const DEADLINE_MS: number = 10_000;
+
 export const interrupted = (): KodaError => new KodaError('interrupted', say.interrupted);
+
+type Watched = { signal?: AbortSignal; ui?: Ui };
 
 const questions = new WeakMap<Ui, { open: number; closedAt: number }>();
 
@@ -29,40 +34,47 @@ export function patient(inner: Ui): Ui {
  * Waits for a plugin's work, but not past `ms`, and not past `graceMs` after an interrupt.
  * The work itself cannot be stopped from here: it is left behind.
  */
-export function within<T>(
-  work: Awaitable<T>,
-  ms: number,
-  { signal, ui }: { signal?: AbortSignal; ui?: Ui } = {},
-  graceMs = 0,
-): Awaitable<T> {
-  if (!(work instanceof Promise)) return work;
+export function within<T>(work: Awaitable<T>, ms: number, ctx: Watched = {}, graceMs = 0): Awaitable<T> {
+  if (!isThenable(work)) return work;
   return new Promise((resolve, reject) => {
-    const timers: NodeJS.Timeout[] = [];
-    const after = (delay: number, act: () => void): void =>
-      void (Number.isFinite(delay) && timers.push(setTimeout(act, delay)));
     let isSettled = false;
-    const settle = (outcome: () => void): void => {
+    let stopWatching: (() => void) | undefined;
+    const settle = (): void => {
       isSettled = true;
-      timers.forEach(clearTimeout);
-      signal?.removeEventListener('abort', onAbort);
-      outcome();
+      stopWatching?.();
     };
-    const onAbort = (): void => after(graceMs, () => settle(() => reject(interrupted())));
-    const onDeadline = (): void => {
-      const { open = 0, closedAt = 0 } = (ui && questions.get(ui)) ?? {};
-      if (open || Date.now() - closedAt < ms) after(ms, onDeadline);
-      else settle(() => reject(new Fault(say.timedOut(ms))));
-    };
+    const promise = Promise.resolve(work);
+    promise.then(settle, settle);
+    promise.then(resolve, reject);
     // Most work is done within this tick, and needs no timer.
     process.nextTick(() => {
-      if (isSettled) return;
-      after(ms, onDeadline);
-      if (signal?.aborted) onAbort();
-      else signal?.addEventListener('abort', onAbort);
+      if (!isSettled) stopWatching = watch(ms, ctx, graceMs, reject);
     });
-    work.then(
-      (value) => settle(() => resolve(value)),
-      (error) => settle(() => reject(error)),
-    );
   });
+}
+
+/** A promise of another library, or of another realm, is to be waited for too. */
+const isThenable = <T>(work: Awaitable<T>): work is Promise<T> => typeof (work as Promise<T>)?.then === 'function';
+
+/** Calls `giveUp` at the deadline, or after an interrupt. Gives a way to call that off. */
+function watch(ms: number, { signal, ui }: Watched, graceMs: number, giveUp: (error: KodaError) => void): () => void {
+  const timers: NodeJS.Timeout[] = [];
+  function stop(error?: KodaError): void {
+    timers.forEach(clearTimeout);
+    signal?.removeEventListener('abort', onAbort);
+    if (error) giveUp(error);
+  }
+  function onAbort(): void {
+    timers.push(setTimeout(() => stop(interrupted()), graceMs));
+  }
+  function onDeadline(): void {
+    const { open = 0, closedAt = 0 } = (ui && questions.get(ui)) ?? {};
+    if (open || Date.now() - closedAt < ms) timers.push(setTimeout(onDeadline, ms));
+    else stop(new Fault(say.timedOut(ms)));
+  }
+
+  if (Number.isFinite(ms)) timers.push(setTimeout(onDeadline, ms));
+  if (signal?.aborted) onAbort();
+  else signal?.addEventListener('abort', onAbort);
+  return stop;
 }

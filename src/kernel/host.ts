@@ -6,14 +6,14 @@ import type { Setting } from '../api/settings.ts';
 import type { Tool } from '../api/tool.ts';
 import type { Ui } from '../api/ui.ts';
 import type { SettingsStore } from '../settings/store.ts';
-import { within } from './deadline.ts';
+import { createHookBus, type HookBus } from './bus.ts';
+import { DEADLINE_MS, within } from './deadline.ts';
 import { KodaError } from './errors.ts';
 import { createKoda } from './koda.ts';
 import { createOwner, type Owner, type PluginSource } from './plugin.ts';
 import { createRegistry, type Registry } from './registry.ts';
 import { setAside } from './set-aside.ts';
 import { say } from './strings.ts';
-import { createHookBus, DEADLINE_MS, type HookBus } from './taps.ts';
 import { compose, type Text } from './text.ts';
 
 const MAX_FAULTS: number = 3;

@@ -26,7 +26,7 @@ export function createKoda(host: Host, owner: Owner): Koda {
 
   // Until its set-up is done, a plugin taps at its own place in the order, and later behind all the others.
   const tapper = (name: keyof Taps) => (run: () => unknown, options?: TapOptions) =>
-    host.hooks.tap(name, { ...options, owner, rank: owner.loadMs ? Number.MAX_SAFE_INTEGER : owner.rank, run });
+    host.hooks.tap({ ...options, hook: name, owner, rank: owner.loadMs ? Number.MAX_SAFE_INTEGER : owner.rank, run });
 
   return {
     version: manifest.version,

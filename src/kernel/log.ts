@@ -1,5 +1,5 @@
 import type { Log } from '../api/conversation.ts';
-import type { Entry, Message, RequestedCall, Summary } from '../api/entries.ts';
+import type { Entry, Message, Note, RequestedCall, Summary } from '../api/entries.ts';
 import type { KodaEvent } from '../api/hooks.ts';
 
 /** A deep copy that is frozen, and that holds only what JSON and UTF-8 can carry. */
@@ -37,6 +37,8 @@ export function createLog(emit: (event: KodaEvent) => void): Log {
       return id;
     },
     entries: () => path.slice(),
+    notes: <Data>(kind: string) =>
+      path.filter((entry) => entry.type === 'note' && entry.kind === kind).map((note) => (note as Note).data as Data),
     append(body) {
       const entry = sealed({ ...body, id: String(++count), parent: path.at(-1)?.id ?? null, time: Date.now() });
       all.set(entry.id, entry);
@@ -64,13 +66,16 @@ export function createLog(emit: (event: KodaEvent) => void): Log {
 export function contextOf(path: readonly Entry[]): Message[] {
   const summary = path.findLast((entry): entry is Entry<Summary> => entry.type === 'summary');
   const since = summary ? path.slice(path.findIndex(({ id }) => id === summary.keepFrom || id === summary.id)) : path;
-  const revised = new Map(since.flatMap((entry) => (entry.type === 'revision' ? Object.entries(entry.results) : [])));
-  const kept = since
-    .filter((entry) => entry.type === 'user' || entry.type === 'assistant' || entry.type === 'result')
-    .map((message) => {
-      const content = message.type === 'result' && revised.get(message.callId);
-      return content ? { ...message, content } : message;
-    });
+  const revisions = since.filter((entry) => entry.type === 'revision');
+  const revised = new Map(revisions.flatMap(({ results }) => Object.entries(results)));
+  const revise = (message: Message): Message => {
+    const content = message.type === 'result' && revised.get(message.callId);
+    return content ? { ...message, content } : message;
+  };
+  const messages = since.filter(
+    (entry) => entry.type === 'user' || entry.type === 'assistant' || entry.type === 'result',
+  );
+  const kept = revised.size ? messages.map(revise) : messages;
   return summary ? [{ type: 'user', content: summary.content }, ...kept] : kept;
 }
 

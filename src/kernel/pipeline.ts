@@ -1,6 +1,6 @@
 import type { RequestedCall } from '../api/entries.ts';
 import type { CallContext, Change, Outcome, Tool, ToolCall, ToolContext, ToolResult } from '../api/tool.ts';
-import { within } from './deadline.ts';
+import { DEADLINE_MS, within } from './deadline.ts';
 import { isRead, resolveEffects } from './effects.ts';
 import { isFault, KodaError } from './errors.ts';
 import { hasText } from './hooks.ts';
@@ -9,7 +9,6 @@ import { sealed } from './log.ts';
 import { receiptsOf } from './receipts.ts';
 import { findFlaw } from './schema.ts';
 import { say } from './strings.ts';
-import { DEADLINE_MS } from './taps.ts';
 import { translate } from './text.ts';
 
 const TOOL_TIMEOUT_MS: number = 600_000;

@@ -1,11 +1,19 @@
 import type { Part, Receipt } from '../api/entries.ts';
 import type { ModelRequest } from '../api/model.ts';
 
+/** The receipts that some parts carry. */
 export const receiptsOf = (parts: readonly Part[]): Receipt[] => parts.flatMap((part) => part.receipts ?? []);
 
 /** The receipts of all that a request holds. */
-export const receiptsIn = ({ system, messages }: ModelRequest): Receipt[] =>
-  receiptsOf([...system, ...messages.flatMap((message) => (message.type === 'assistant' ? [] : message.content))]);
+export function receiptsIn({ system, messages }: ModelRequest): Receipt[] {
+  const all = receiptsOf(system);
+  // Loops, since this runs over the whole history at every step, and flatMap takes ten times as long.
+  for (const message of messages) {
+    if (message.type === 'assistant') continue;
+    for (const { receipts } of message.content) if (receipts) all.push(...receipts);
+  }
+  return all;
+}
 
 /** The first line of some content, counted from 0, that the receipts do not cover. Nothing if they cover it all. */
 export function firstUnseenLine(receipts: readonly Receipt[], key: string, hash: string): number | undefined {

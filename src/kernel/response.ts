@@ -97,7 +97,10 @@ async function streamReply(
 /** Gives each call an id that is unique in the history, and parses its arguments. */
 function acceptCalls({ calls = [], incomplete }: Reply, { conversation }: Context): RequestedCall[] {
   if (!calls.length) return [];
-  const used = new Set(conversation.entries().flatMap((e) => (e.type === 'assistant' ? e.calls.map((c) => c.id) : [])));
+  const used = new Set<string>();
+  for (const entry of conversation.entries()) {
+    if (entry.type === 'assistant') for (const call of entry.calls) used.add(call.id);
+  }
   return calls.map(({ id, name, arguments: json, native }, index) => {
     // Nine letters and digits: the only form that every provider accepts.
     for (let n = used.size; !id || used.has(id); n++) id = `call${String(n).padStart(5, '0')}`;

@@ -13,11 +13,11 @@ export function setAside({ hooks, tools, ui }: Host, owner: Owner): void {
   const guards = hooks.guardsOf(owner);
   const own = tools.list().flatMap(({ name }) => (tools.ownerOf(name) === owner ? name : []));
   owner.release('set aside');
-  for (const [name, tap] of guards) hooks.addRefusal(name, { ...tap, run: refuse });
+  for (const tap of guards) hooks.addRefusal({ ...tap, run: refuse });
 
   // It may have overridden a tool in order to confine it.
   const uncovered = own.filter(tools.get);
   const run = ({ name }: ToolCall): unknown => uncovered.includes(name) && refuse();
-  if (uncovered.length) hooks.addRefusal('beforeToolCall', { owner, rank: owner.rank, run });
+  if (uncovered.length) hooks.addRefusal({ hook: 'beforeToolCall', owner, rank: owner.rank, run });
   ui.notify(say.setAside(owner.name, guards.length + uncovered.length > 0));
 }
