@@ -57,9 +57,12 @@ export default function checkpoints(koda: Koda): void {
     },
     { stage: 'pre' },
   );
-  koda.hooks.onToolStart(async ({ effects }, ctx) => isOn(ctx) && (await tracker()).begin(effects, atRoot(ctx)), SLOW);
+  koda.hooks.onToolStart(
+    ({ effects }, ctx) => (isOn(ctx) ? tracker().then(({ begin }) => begin(effects, atRoot(ctx))) : undefined),
+    SLOW,
+  );
   // Late, so that what a formatter does after an edit belongs to that edit.
-  koda.hooks.afterToolCall(async (_, ctx) => void (await (await made)?.end(atRoot(ctx))), { ...SLOW, stage: 'post' });
+  koda.hooks.afterToolCall((_, ctx) => made?.then(({ end }) => end(atRoot(ctx))), { ...SLOW, stage: 'post' });
   koda.hooks.afterTurn((_, { conversation }) => turns.delete(conversation), { stage: 'post' });
 
   for (const name of ['diff', 'undo', 'redo', 'restore'] as const) {

@@ -12,12 +12,17 @@ const warning = (model: string, tokens: number): Text => ({
   ru: `${model} прочитала лишь ${tokens} токенов из более длинного запроса: похоже, сервер обрезает запросы. Увеличьте его контекст (для Ollama — OLLAMA_CONTEXT_LENGTH) или задайте contextWindow в настройках koda.`,
 });
 
+const lengthOf = (pieces: readonly { text: string }[]): number =>
+  pieces.reduce((sum, { text }) => sum + text.length, 0);
+
 /** A run of one character, such as an indent, may be a single token. */
 const sizeOf = (pieces: readonly { text: string }[]): number =>
   pieces.reduce((sum, { text }) => sum + text.replace(/(.)\1+/g, '$1').length, 0);
 
 const textsOf = (messages: readonly Message[]): { text: string }[] =>
   messages.flatMap<{ text: string }>((message) => (message.type === 'assistant' ? [message] : message.content));
+
+const isMessage = (entry: Entry): entry is Entry<Message> => ['user', 'assistant', 'result'].includes(entry.type);
 
 /** A response has a count, and a summary or a revision makes the counts before it useless. */
 const isMark = ({ type }: Entry): boolean => type === 'assistant' || type === 'summary' || type === 'revision';
@@ -32,14 +37,14 @@ function wasCut({ system, tools, messages }: ModelRequest, counted: number, earl
   if (earlier && counted <= earlier && hasGrown) return true;
   const pieces = [...system, { text: JSON.stringify(tools) }, ...textsOf(sent)];
   const isTooLong = (size: number): boolean => size > counted * MAX_CHARACTERS_PER_TOKEN;
-  return isTooLong(pieces.reduce((sum, { text }) => sum + text.length, 0)) && isTooLong(sizeOf(pieces));
+  return isTooLong(lengthOf(pieces)) && isTooLong(sizeOf(pieces));
 }
 
 /** Some servers answer a request that is too long from a part of it, and say nothing. Their count gives them away. */
 export default function cutPrompt(koda: Koda): void {
   const warned = new Set<string>();
 
-  async function check(_: unknown, { conversation, ui }: Context): Promise<void> {
+  async function check({ conversation, ui }: Context, isMidTurn: boolean): Promise<void> {
     const entries = conversation.entries();
     const latest = entries.findLast(isMark);
     if (latest?.type !== 'assistant' || warned.has(latest.model)) return;
@@ -48,12 +53,17 @@ export default function cutPrompt(koda: Koda): void {
     const previous = entries.findLast((entry) => entry !== latest && isMark(entry));
     const isComparable =
       previous?.type === 'assistant' && previous.model === latest.model && !previous.usage?.estimated;
-    if (!wasCut(await conversation.request(), inputTokens, isComparable ? previous.usage?.inputTokens : undefined))
+    const earlier = isComparable ? previous.usage?.inputTokens : undefined;
+    // A count that has kept pace with the request since the last check spares the building of one.
+    const between = earlier ? entries.slice(entries.lastIndexOf(previous as Entry), entries.lastIndexOf(latest)) : [];
+    const grown = lengthOf(textsOf(between.filter(isMessage)));
+    if (isMidTurn && earlier && earlier >= MIN_WINDOW && grown < (inputTokens - earlier) * MAX_CHARACTERS_PER_TOKEN)
       return;
+    if (!wasCut(await conversation.request(), inputTokens, earlier)) return;
     warned.add(latest.model);
     ui.notify(warning(latest.model, inputTokens));
   }
 
-  koda.hooks.beforeStep(({ index }, ctx) => index > 0 && check(index, ctx), { stage: 'pre' });
-  koda.hooks.afterTurn(check);
+  koda.hooks.beforeStep(({ index }, ctx) => (index > 0 ? check(ctx, index > 1) : undefined), { stage: 'pre' });
+  koda.hooks.afterTurn((_, ctx) => check(ctx, false));
 }

@@ -59,16 +59,20 @@ export default function models(koda: Koda): void {
   koda.hooks.onStart(hideKeys);
   koda.hooks.onReload(hideKeys, { stage: 'pre' });
 
-  // With a first request on the command line, its step asks.
-  koda.hooks.onSession((ctx) => isFirstRun(ctx) && !koda.flags.get('prompt-interactive') && ctx.ui.submit('/auth'));
-  koda.hooks.beforeStep(
-    async ({ index }, ctx) => {
-      if (index) return;
-      if (isFirstRun(ctx)) await setUp(ctx).then(hideKeys);
-      resolve();
-    },
-    { stage: 'pre', critical: true, timeout: Infinity },
-  );
+  /** A turn does not begin without a model. */
+  async function makeSure(ctx: Context): Promise<void> {
+    if (isFirstRun(ctx)) await setUp(ctx).then(hideKeys);
+    resolve();
+  }
+  koda.hooks.onSession((ctx) => {
+    // With a first request on the command line, its step asks.
+    if (isFirstRun(ctx) && !koda.flags.get('prompt-interactive')) ctx.ui.submit('/auth');
+  });
+  koda.hooks.beforeStep(({ index }, ctx) => (index ? undefined : makeSure(ctx)), {
+    stage: 'pre',
+    critical: true,
+    timeout: Infinity,
+  });
   koda.hooks.buildRequest(
     (request, { conversation }) => {
       const model = find(conversation);

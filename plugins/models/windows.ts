@@ -1,4 +1,4 @@
-import type { Koda, Model } from 'kodacli';
+import type { Conversation, Koda, Model } from 'kodacli';
 import type { Directory } from './resolve.ts';
 
 const NOTE: string = 'models.window';
@@ -25,11 +25,14 @@ export function learnWindows(koda: Koda): (model: Model) => number {
 /** A session asks once about each model, in the background. After its first response, since only then is it loaded. */
 export function askForWindows(directory: Directory): void {
   const asked = new Set<string>();
-  directory.koda.hooks.onEvent(async (event, { conversation, ui }) => {
+  async function ask(conversation: Conversation): Promise<void> {
+    const [{ listModels }, { model }] = await Promise.all([import('./catalogue.ts'), conversation.request()]);
+    if (model?.endpoint) await listModels(directory, model).catch(() => {}); // many servers have no list
+  }
+  directory.koda.hooks.onEvent((event, { conversation, ui }) => {
     if (!ui.interactive || event.type !== 'entry' || event.entry.type !== 'assistant') return;
     if (asked.has(event.entry.model)) return;
     asked.add(event.entry.model);
-    const [{ listModels }, { model }] = await Promise.all([import('./catalogue.ts'), conversation.request()]);
-    if (model?.endpoint) await listModels(directory, model).catch(() => {}); // many servers have no list
+    return ask(conversation);
   });
 }

@@ -36,6 +36,15 @@ export function createRecorder(
   let isUsed = false;
   let isFailing = false;
 
+  const header = (title: string): Header => ({
+    format: FORMAT,
+    version: VERSION,
+    id,
+    project: projectRoot,
+    created: new Date().toISOString(),
+    title,
+  });
+
   function open(): number {
     const outcome = held ?? claim(folder, id);
     if ('rival' in outcome) throw new Error(outcome.rival);
@@ -44,13 +53,13 @@ export function createRecorder(
   }
 
   function write(line: Line | Header): void {
-    const bytes = Buffer.from(`${JSON.stringify(line)}\n`);
+    const text = `${JSON.stringify(line)}\n`;
     const isTorn = fd === undefined || isFailing;
     fd ??= open();
     // Half a line, from a crash or from a full disk, would spoil the next one.
     if (isTorn) fs.ftruncateSync(fd, length);
-    fs.writeFileSync(fd, bytes);
-    length += bytes.length;
+    fs.writeFileSync(fd, text);
+    length += Buffer.byteLength(text);
   }
 
   function flush(isDurable = false): boolean {
@@ -59,8 +68,7 @@ export function createRecorder(
       const title = length ? undefined : titleOf(waiting);
       // A conversation in which nothing was said leaves no file.
       if (!length && title === undefined && !isDurable) return true;
-      const created = new Date().toISOString();
-      if (!length) write({ format: FORMAT, version: VERSION, id, project: projectRoot, created, title: title ?? '' });
+      if (!length) write(header(title ?? ''));
       for (const line of waiting) {
         write(line);
         written++;

@@ -39,13 +39,14 @@ export function within<T>(work: Awaitable<T>, ms: number, ctx: Watched = {}, gra
   return new Promise((resolve, reject) => {
     let isSettled = false;
     let stopWatching: (() => void) | undefined;
-    const settle = (): void => {
-      isSettled = true;
-      stopWatching?.();
-    };
-    const promise = Promise.resolve(work);
-    promise.then(settle, settle);
-    promise.then(resolve, reject);
+    const settleWith =
+      <Outcome>(settle: (outcome: Outcome) => void) =>
+      (outcome: Outcome): void => {
+        isSettled = true;
+        stopWatching?.();
+        settle(outcome);
+      };
+    Promise.resolve(work).then(settleWith(resolve), settleWith(reject));
     // Most work is done within this tick, and needs no timer.
     process.nextTick(() => {
       if (!isSettled) stopWatching = watch(ms, ctx, graceMs, reject);

@@ -9,9 +9,12 @@ export const keysOf = (key: Key): string[] => (typeof key === 'string' ? key.spl
 
 /** The value under a key. `null` counts as not set. */
 export function valueAt(table: Table, name: Key): unknown {
-  const step = (value: unknown, key: string): unknown =>
-    isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  return keysOf(name).reduce(step, table) ?? undefined;
+  let value: unknown = table;
+  for (const key of keysOf(name)) {
+    if (!isTable(value) || !Object.hasOwn(value, key)) return undefined;
+    value = value[key];
+  }
+  return value ?? undefined;
 }
 
 /** Objects merge by key. Anything else is replaced. */

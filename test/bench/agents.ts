@@ -30,6 +30,13 @@ export const AGENTS = {
     oneShot: ['-p', 'say hi'],
     read: (file_path) => ({ name: 'read_file', args: { file_path } }),
   },
+  'bare Node': {
+    command: [process.execPath, `${import.meta.dirname}/bare-agent.cjs`],
+    flags: [],
+    oneShot: [],
+    hasNoPrompt: true,
+    read: (file_path) => ({ name: 'read_file', args: { file_path } }),
+  },
   pi: {
     command: commandOf('pi'),
     flags: ['--provider', 'mock', '--model', 'mock'],

@@ -12,17 +12,18 @@ import { launch } from './pty.ts';
 
 const ROUNDS = Number(process.argv[2] ?? 15);
 const READS = 50;
+const OURS = ['koda', 'bare Node'];
 const cleanups = [];
 let names = Object.keys(AGENTS).filter((name) => AGENTS[name].command);
 
 // Left alone, some peers call home. So they run only where there is nothing but loopback.
-if (names.length > 1 && Object.keys(os.networkInterfaces()).some((name) => name !== 'lo')) {
+if (names.length > OURS.length && Object.keys(os.networkInterfaces()).some((name) => name !== 'lo')) {
   const isolated = (...command) =>
     spawnSync('unshare', ['-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', '-', ...command], { stdio: 'inherit' });
   if (isolated('true').status === 0)
     process.exit(isolated(process.execPath, ...process.execArgv, ...process.argv.slice(1)).status ?? 1);
   console.log('The peers are left out: no network namespace can be made here.');
-  names = ['koda'];
+  names = OURS;
 }
 
 const box = await openSandbox(cleanups);
@@ -77,7 +78,7 @@ try {
   const jobs = { node: () => once(spawn(process.execPath, ['-e', '0'], { env: box.env, stdio: 'ignore' }), 'close') };
   for (const name of names) {
     jobs[`${name} answer`] = () => oneShot(name);
-    jobs[`${name} prompt`] = () => prompt(name);
+    if (!AGENTS[name].hasNoPrompt) jobs[`${name} prompt`] = () => prompt(name);
     if (AGENTS[name].read) jobs[`${name} reads`] = () => oneShot(name, READS);
   }
   const ms = await medians(ROUNDS, jobs);
@@ -92,7 +93,7 @@ try {
     const againstPi = names.includes('pi') ? `, ${(step(name) / step('pi')).toFixed(2)} of pi` : '';
     const figures = {
       'One-shot answer': inNode(ms[`${name} answer`]),
-      'Interactive prompt': inNode(ms[`${name} prompt`]),
+      'Interactive prompt': AGENTS[name].hasNoPrompt ? '' : inNode(ms[`${name} prompt`]),
       'A tool step': AGENTS[name].read ? `${step(name).toFixed(2)} ms${againstPi}` : '',
       'Peak memory': hasTime ? `${(await peakOf(name)).toFixed(1)} MiB` : 'needs GNU time',
       'First request': `${bytes} B`,

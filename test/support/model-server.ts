@@ -55,7 +55,12 @@ export async function startModelServer(tls?) {
       const page = model.pages[req.url] ?? (/\/models(\?|$)/.test(req.url) && { data });
       return page ? res.end(JSON.stringify(page)) : status(404, 'no such page')(res);
     }
-    const raw = Buffer.concat(await req.toArray()).toString();
+    const pieces = [];
+    await once(
+      req.on('data', (piece) => pieces.push(piece)),
+      'end',
+    );
+    const raw = Buffer.concat(pieces).toString();
     const body = model.isInstant ? { messages: [] } : JSON.parse(raw);
     const results = (body.messages ?? []).filter(({ role }) => role === 'tool').map(({ content }) => content);
     model.requests.push({ url: req.url, headers: req.headers, raw, body, results, at: Date.now() });
