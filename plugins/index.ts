@@ -27,6 +27,7 @@ import models from './models/index.ts';
 import openai from './openai/index.ts';
 import permissions from './permissions/index.ts';
 import plan from './plan/index.ts';
+import programs from './programs/index.ts';
 import retry from './retry/index.ts';
 import search from './search/index.ts';
 import secrets from './secrets/index.ts';
@@ -101,6 +102,7 @@ export const builtIns: Record<string, Plugin> = {
   'text-files': textFiles,
   files,
   search,
+  programs,
   shell,
   memory,
   todos,

@@ -1,6 +1,6 @@
 /** The public API: all that a plugin may import. */
 
-export type { Flag, FrontEnd, Io, Subcommand } from './api/command-line.ts';
+export type { Flag, FrontEnd, Io, Subcommand, SubcommandContext } from './api/command-line.ts';
 export type { Command, Context, Conversation, Input, SendOptions, SessionOptions } from './api/conversation.ts';
 export type {
   AssistantMessage,
@@ -54,7 +54,9 @@ export type { Paths, Scope, Setting, SettingValue } from './api/settings.ts';
 export type { CallContext, Change, Effect, Outcome, Tool, ToolCall, ToolContext, ToolResult } from './api/tool.ts';
 export type { AskOptions, Choice, Color, Detail, KeyBinding, Line, Picked, Picker, Span, Ui } from './api/ui.ts';
 export { type Agent, type AgentOptions, createAgent } from './embedding/index.ts';
-export { isRead } from './kernel/effects.ts';
+export { writePrivateFile } from './helpers/replace-file.ts';
+export { subjectOf, usageOf } from './helpers/summaries.ts';
+export { isRead, resolvePath } from './kernel/effects.ts';
 export { type ErrorCode, type ErrorHints, KodaError } from './kernel/errors.ts';
 export { firstUnseenLine, receiptsIn, receiptsOf } from './kernel/receipts.ts';
 export { compose, printable, type Text } from './kernel/text.ts';

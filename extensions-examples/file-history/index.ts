@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Koda, Line } from 'kodacli';
+import { type Koda, type Line, resolvePath } from 'kodacli';
 
 /** A tool that tells the model why a file looks as it does, with its own look in the terminal. */
 export default function (koda: Koda): void {
@@ -16,7 +16,8 @@ export default function (koda: Koda): void {
     async run({ path, count = 10 }, { signal }) {
       const log = ['log', `-${count}`, '--no-show-signature', '--follow', '--format=%h%x09%as%x09%an%x09%s'];
       const options = { cwd: koda.paths.cwd, signal };
-      const { stdout } = await promisify(execFile)('git', ['--literal-pathspecs', ...log, '--', path], options);
+      const file = resolvePath(koda.paths, path);
+      const { stdout } = await promisify(execFile)('git', ['--literal-pathspecs', ...log, '--', file], options);
       return stdout.trim() || 'No commit has changed this file.';
     },
   });

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Koda } from 'kodacli';
+import { type Koda, resolvePath } from 'kodacli';
 
 /** A tool, a command, a guard and a setting. Keep what you need. */
 export default function (koda: Koda): void {
@@ -17,7 +17,7 @@ export default function (koda: Koda): void {
     // The guards judge a call by its effects. A read inside the workspace needs no approval.
     effects: ({ path }) => [{ kind: 'read', path }],
     async run({ path }) {
-      const text = await readFile(resolve(koda.paths.cwd, path), 'utf8');
+      const text = await readFile(resolvePath(koda.paths, path), 'utf8');
       return `${text.match(/\S+/g)?.length ?? 0} words`;
     },
   });

@@ -1,9 +1,18 @@
 import type { PlanEntry, ToolCallContent, ToolKind } from '@agentclientprotocol/sdk';
-import type { Change, Effect, Entry, Koda, KodaEvent, Outcome, ToolCall } from 'kodacli';
+import {
+  type Change,
+  type Effect,
+  type Entry,
+  type Koda,
+  type KodaEvent,
+  type Outcome,
+  subjectOf,
+  type ToolCall,
+} from 'kodacli';
 import { fenced, type Peer } from './peer.ts';
 import { say } from './strings.ts';
 
-const MAX_TITLE: number = 200;
+const MAX_SUBJECT: number = 180;
 /** Each update replaces the one before, so live output goes out at this pace, and only its end. */
 const LIVE = { everyMs: 200, length: 4000 };
 const KINDS: Record<Effect['kind'], ToolKind> = {
@@ -59,9 +68,8 @@ export function createView(koda: Koda, peer: Peer): View {
   const open = new Map<string, { output: string; timer?: NodeJS.Timeout }>();
 
   function introduce({ id: toolCallId, name, args, effects }: ToolCall): ReturnType<View['introduce']> {
-    const subject = args.command ?? args.pattern ?? args.file_path ?? Object.values(args)[0];
-    const title = `${name} ${typeof subject === 'string' ? subject.replace(/\s+/g, ' ') : ''}`.slice(0, MAX_TITLE);
-    const known = { toolCallId, title: title.trim().toWellFormed(), kind: KINDS[effects[0]?.kind ?? 'unknown'] };
+    const title = `${name} ${subjectOf({ args }, MAX_SUBJECT)}`.trimEnd();
+    const known = { toolCallId, title, kind: KINDS[effects[0]?.kind ?? 'unknown'] };
     if (open.has(toolCallId)) return known;
     open.set(toolCallId, { output: '' });
     const locations = effects.flatMap((effect) =>

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { writePrivateFile } from 'kodacli';
 
 /** A file takes whole blocks of the disk. */
 const BLOCK: number = 4096;
@@ -23,19 +24,6 @@ export const hashOf = (bytes: Buffer | string): string => createHash('sha256').u
 
 export const onDisk = (size: number): number => Math.max(1, Math.ceil(size / BLOCK)) * BLOCK;
 
-/** At no moment is there half a file under its name. */
-export function writeWhole(file: string, content: Buffer | string): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    fs.writeFileSync(draft, content, { mode: 0o600 });
-    fs.renameSync(draft, file);
-  } catch (error) {
-    fs.rmSync(draft, { force: true });
-    throw error;
-  }
-}
-
 export function openObjects(folder: string, cap: number): Objects {
   const top = join(folder, 'objects');
   const fileOf = (hash: string): string => join(top, hash.slice(0, 2), hash.slice(2));
@@ -48,7 +36,7 @@ export function openObjects(folder: string, cap: number): Objects {
     put(bytes) {
       const hash = hashOf(bytes);
       if (fs.statSync(fileOf(hash), { throwIfNoEntry: false })?.size === bytes.length) return hash;
-      writeWhole(fileOf(hash), bytes);
+      writePrivateFile(fileOf(hash), bytes);
       added += onDisk(bytes.length);
       return hash;
     },
@@ -63,11 +51,13 @@ export function openObjects(folder: string, cap: number): Objects {
       if (!added) return;
       let size = added + (fs.existsSync(tally) ? Number(fs.readFileSync(tally, 'utf8')) : 0);
       added = 0;
-      if (!(size <= cap)) {
+      // A damaged tally is no number, and then the store is measured.
+      if (Number.isNaN(size) || size > cap) {
         const kept = spared();
         const all = fs
           .readdirSync(top)
           .flatMap((start) => fs.readdirSync(join(top, start)).map((rest) => start + rest))
+          .filter((hash) => !hash.endsWith('.tmp')) // another process is writing it
           .map((hash) => ({
             hash,
             ...(fs.statSync(fileOf(hash), { throwIfNoEntry: false }) ?? { size: 0, mtimeMs: 0 }),
@@ -80,7 +70,7 @@ export function openObjects(folder: string, cap: number): Objects {
           size -= onDisk(object.size);
         }
       }
-      writeWhole(tally, String(size));
+      writePrivateFile(tally, String(size));
     },
   };
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { Koda, Services, Ui } from 'kodacli';
-import { type Objects, writeWhole } from './objects.ts';
+import { type Koda, type Services, type Ui, writePrivateFile } from 'kodacli';
+import type { Objects } from './objects.ts';
 import { MAX_FILES, scanRoot } from './scan.ts';
 import { type FileChange, statsOf, UNKNOWN } from './state.ts';
 import { say } from './strings.ts';
@@ -57,7 +57,7 @@ export function openSnapshots(
       const tree = await scanRoot(scan, root, earlier[root]);
       if (tree && scan.room.files >= 0) snapshot[root] = tree;
     }
-    if (JSON.stringify(snapshot) !== JSON.stringify(earlier)) writeWhole(file, JSON.stringify(snapshot));
+    if (JSON.stringify(snapshot) !== JSON.stringify(earlier)) writePrivateFile(file, JSON.stringify(snapshot));
     return { snapshot, room: scan.room };
   }
 

@@ -1,7 +1,14 @@
 import { join } from 'node:path';
-import { type Context, type Conversation, type Koda, KodaError, type Services, type Text } from 'kodacli';
+import {
+  type Context,
+  type Conversation,
+  type Koda,
+  KodaError,
+  type Services,
+  type Text,
+  writePrivateFile,
+} from 'kodacli';
 import { type Checkpoint, checkpointsOf } from './notes.ts';
-import { writeWhole } from './objects.ts';
 import { patchOf } from './patch.ts';
 import { type FileChange, netChanges } from './state.ts';
 import { say } from './strings.ts';
@@ -49,7 +56,7 @@ export function verifyTurns(koda: Koda, tracker: Tracker, shell: Services['shell
     return roots().flatMap((root, index) => {
       const own = changes.filter(({ path }) => rootOf(path) === root);
       const file = join(koda.paths.userDir, 'patches', `${name}${index ? `-${index + 1}` : ''}.patch`);
-      if (own.length) writeWhole(file, patchOf(tracker.objects, root, own, 'git'));
+      if (own.length) writePrivateFile(file, patchOf(tracker.objects, root, own, 'git'));
       return own.length ? [[file, root]] : [];
     });
   }
@@ -107,10 +114,16 @@ export function verifyTurns(koda: Koda, tracker: Tracker, shell: Services['shell
       const [trial, work] = [trials.get(ctx.conversation), workOf(ctx.conversation)];
       trials.delete(ctx.conversation);
       if ((!trial && !work) || trial?.passedAt === (work?.changes.length ?? 0)) return;
-      if (error?.code === 'interrupted') return work && ctx.ui.notify(say.verify.interrupted);
+      if (error?.code === 'interrupted') {
+        if (work) ctx.ui.notify(say.verify.interrupted);
+        return;
+      }
 
       const outcome = work ? takeBack(ctx, work) : say.verify.nothingChanged;
-      if (error) return work && ctx.ui.notify(outcome);
+      if (error) {
+        if (work) ctx.ui.notify(outcome);
+        return;
+      }
       const tail = trial?.output?.split('\n').slice(-SHOWN_LINES).join('\n');
       throw new KodaError('rejected', say.verify.failed(command, tail, outcome));
     },

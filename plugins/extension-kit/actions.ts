@@ -10,7 +10,7 @@ import { types } from './typings.ts';
 
 const DISABLED: string = 'extensions.disabled';
 /** Without these there would be no `koda extensions enable`. */
-const OWN_FOOTING: string[] = ['koda', 'extension-kit', 'extensions', 'text-files'];
+const OWN_FOOTING: string[] = ['koda', 'extension-kit', 'extensions', 'programs', 'text-files'];
 
 const switchTo =
   (on: boolean) =>

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { KodaError } from 'kodacli';
+import { installDependencies } from './dependencies.ts';
 import { announce, freePath, type Job, withScratch } from './job.ts';
 import { readJson, writeJson } from './json.ts';
-import { installDependencies } from './programs.ts';
 import { copyOwnFiles } from './sources.ts';
 import { say } from './strings.ts';
 import { writeTypes } from './typings.ts';

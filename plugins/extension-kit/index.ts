@@ -24,14 +24,17 @@ const SUBCOMMANDS = {
 /** `koda extensions`: making, installing and switching extensions. */
 export default function extensionKit(koda: Koda): void {
   const packages = koda.services.need('extensions');
+  const programs = koda.services.need('programs');
   for (const [verb, shape] of Object.entries(SUBCOMMANDS) as [keyof typeof SUBCOMMANDS, Partial<Subcommand>][]) {
     koda.subcommands.register({
       ...shape,
       name: `extensions ${verb}`,
       description: about[verb],
       alone: verb !== 'list',
-      run: async ([subject = ''], ctx) =>
-        (await import('./actions.ts')).actions[verb]({ ...ctx, koda, packages: await packages() }, subject),
+      async run([subject = ''], ctx) {
+        const job = { ...ctx, koda, packages: await packages(), programs: await programs() };
+        await (await import('./actions.ts')).actions[verb](job, subject);
+      },
     });
   }
 }

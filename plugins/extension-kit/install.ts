@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { compose, KodaError, type Text } from 'kodacli';
+import { dependenciesOf, installDependencies, type PackageJson } from './dependencies.ts';
 import {
   announce,
   CODE_FILE,
@@ -13,7 +14,6 @@ import {
   withScratch,
 } from './job.ts';
 import { readJson } from './json.ts';
-import { dependenciesOf, installDependencies, type PackageJson } from './programs.ts';
 import { digestOf, keepOwnWork, readRecord, writeRecord } from './record.ts';
 import { fetchSource, type Source, sourceOf, withoutLogin } from './sources.ts';
 import { say } from './strings.ts';

@@ -1,10 +1,14 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { type Koda, KodaError, type Services, type Subcommand, type Text } from 'kodacli';
+import { type Koda, KodaError, type Services, type SubcommandContext, type Text } from 'kodacli';
 import { say } from './strings.ts';
 
 /** One run of a subcommand. */
-export type Job = Parameters<Subcommand['run']>[1] & { koda: Koda; packages: Services['extensions'] };
+export interface Job extends SubcommandContext {
+  koda: Koda;
+  packages: Services['extensions'];
+  programs: Services['programs'];
+}
 
 const DAY_MS: number = 86_400_000;
 export const CODE_FILE: RegExp = /\.(ts|js|mjs)$/;

@@ -22,7 +22,7 @@ export function create(job: Job, given: string): void {
     const text = fs.readFileSync(join(starter, file), 'utf8');
     fs.writeFileSync(
       join(folder, file),
-      text.replaceAll('/starter', `/${name}`).replace(/starter(')?/g, (_, end) => (end ? `${name}'` : word)),
+      text.replace(/(\/)?starter(')?/g, (_, slash = '', end = '') => slash + (slash || end ? name : word) + end),
     );
   }
   fs.writeFileSync(join(folder, '.gitignore'), 'node_modules/\n');

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { basename, extname, join, relative, resolve, sep } from 'node:path';
 import { KodaError } from 'kodacli';
 import { CODE_FILE, type Job } from './job.ts';
-import { run } from './programs.ts';
 import { say } from './strings.ts';
 
 /** Where an extension comes from. */
@@ -44,12 +43,12 @@ export async function fetchSource(job: Job, { kind, address, ref }: Source, scra
   const fetched = kind === 'path' ? address : join(scratch, 'fetched');
   const ownName = basename(address).replace(/\.(git|ts|m?js|tgz|tar\.gz|tar)$/, '');
   const folder = join(scratch, 'staged', ownName.replace(/^\.*/, '') || 'extension');
+  const { programs, signal } = job;
   if (kind === 'git') {
-    const options = ['--quiet', '--depth', '1', ...(ref ? [`--branch=${ref}`] : [])];
-    await run(job, 'git', ['clone', ...options, '--', address, fetched], scratch);
+    await programs.clone(address, fetched, { ref, signal });
   } else if (kind === 'npm') {
     const options = ['--ignore-scripts', '--prefer-online', '--pack-destination', scratch];
-    await run(job, 'npm', ['pack', ...options, '--', address], scratch);
+    await programs.run('npm', ['pack', ...options, '--', address], { cwd: scratch, signal });
     const file = join(scratch, fs.readdirSync(scratch).find((name) => TARBALL.test(name)) ?? '');
     fs.mkdirSync(fetched);
     await (await import('tar')).extract({ file, cwd: fetched, strip: 1, preserveOwner: false });

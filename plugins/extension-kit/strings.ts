@@ -58,14 +58,6 @@ export const say = {
     en: `${file} was written by a newer koda. Update koda.`,
     ru: `${file} записан более новой koda. Обновите koda.`,
   }),
-  noProgram: (program: string): Text => ({
-    en: `That takes ${program}, which is not on the PATH.`,
-    ru: `Нужен ${program}, а его нет в PATH.`,
-  }),
-  programFailed: (program: string, complaint: string): Text => ({
-    en: `${program} failed, so nothing was installed:\n${complaint}`,
-    ru: `Сбой ${program}, ничего не установлено:\n${complaint}`,
-  }),
   linkLeftOut: (name: string): Text => ({
     en: `Left out ${name}: it is no file inside the extension.`,
     ru: `Пропущен ${name}: это не файл внутри расширения.`,

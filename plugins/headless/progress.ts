@@ -1,4 +1,4 @@
-import type { Entry, RequestedCall } from 'kodacli';
+import { type Entry, type RequestedCall, subjectOf } from 'kodacli';
 
 const MAX_WIDTH: number = 200;
 
@@ -7,10 +7,7 @@ function firstLine(text: string): string {
   return line.length > MAX_WIDTH ? `${line.slice(0, MAX_WIDTH).toWellFormed()}…` : line;
 }
 
-function describe({ name, args }: RequestedCall): string {
-  const subject = args.command ?? args.pattern ?? args.file_path ?? Object.values(args)[0];
-  return `> ${name} ${typeof subject === 'string' ? firstLine(subject) : ''}`.trimEnd();
-}
+const describe = (call: RequestedCall): string => `> ${call.name} ${subjectOf(call, MAX_WIDTH)}`.trimEnd();
 
 /** What stderr says of an entry: a line for each call, and one for each failure. */
 export function progressOf(entry: Entry): string[] {

@@ -1,4 +1,4 @@
-import type { KodaEvent } from 'kodacli';
+import { type Entry, type KodaEvent, usageOf } from 'kodacli';
 
 interface Stats {
   total_tokens: number;
@@ -12,16 +12,21 @@ interface Stats {
 /** The figures of one run, under the names that scripts know from Gemini CLI's `stream-json`. */
 export function createTally(): { add(event: KodaEvent): void; stats(): Stats } {
   const began = Date.now();
-  const sum = { input_tokens: 0, output_tokens: 0, cached: 0, tool_calls: 0 };
+  const entries: Entry[] = [];
   return {
     add(event) {
-      if (event.type !== 'entry') return;
-      const usage = 'usage' in event.entry ? event.entry.usage : undefined;
-      sum.input_tokens += usage?.inputTokens ?? 0;
-      sum.output_tokens += usage?.outputTokens ?? 0;
-      sum.cached += usage?.cachedTokens ?? 0;
-      sum.tool_calls += event.entry.type === 'assistant' ? event.entry.calls.length : 0;
+      if (event.type === 'entry') entries.push(event.entry);
     },
-    stats: () => ({ total_tokens: sum.input_tokens + sum.output_tokens, ...sum, duration_ms: Date.now() - began }),
+    stats() {
+      const { inputTokens, outputTokens, cachedTokens } = usageOf(entries);
+      return {
+        total_tokens: inputTokens + outputTokens,
+        input_tokens: inputTokens,
+        output_tokens: outputTokens,
+        cached: cachedTokens,
+        tool_calls: entries.reduce((sum, entry) => sum + (entry.type === 'assistant' ? entry.calls.length : 0), 0),
+        duration_ms: Date.now() - began,
+      };
+    },
   };
 }

@@ -16,7 +16,7 @@ export interface Engine extends Pick<Provider, 'respond'> {
 }
 
 /** Holds one model in memory, and gives it one request at a time. */
-export function createEngine(koda: Koda, http: Services['http']): Engine {
+export function createEngine(koda: Koda, http: Services['http'], programs: Services['programs']): Engine {
   const hub = openHub(koda, http);
   let current: { id: string; loaded: Loaded } | undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -31,10 +31,12 @@ export function createEngine(koda: Koda, http: Services['http']): Engine {
   async function load({ id, contextWindow }: Model, ctx: Context): Promise<Loaded> {
     // The weights are looked up first, so that a wrong name costs no download.
     const { path, fetch } = await findWeights(koda, hub, id, ctx);
-    await ensureRuntime(koda, ctx);
+    await ensureRuntime(koda, programs, ctx);
     await fetch?.(ctx);
     await unload();
     ctx.ui.notify(say.loading(basename(path)));
+    complaints.length = 0;
+    let model: Loaded['model'] | undefined;
     try {
       const runtime = await importRuntime(koda);
       const logger = (_: unknown, line: string): unknown => complaints.push(line.trim());
@@ -47,13 +49,14 @@ export function createEngine(koda: Koda, http: Services['http']): Engine {
       });
       // The library takes at least four threads. They wait for each other by spinning, so one too many stalls them all.
       llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
-      const model = await llama.loadModel({ modelPath: path });
+      model = await llama.loadModel({ modelPath: path });
       const contextSize = { max: Math.min(contextWindow, model.trainContextSize) };
       const context = await model.createContext({ contextSize, batchSize: BATCH_SIZE });
       current = { id, loaded: { runtime, model, sequence: context.getSequence(), wrappers: new Map() } };
       return current.loaded;
     } catch (error) {
-      const cause = [KodaError.from(error).message, ...complaints.splice(0).slice(0, LOG_LINES)].join('\n');
+      await model?.dispose(); // its weights fit, and its context did not
+      const cause = [KodaError.from(error).message, ...complaints.slice(0, LOG_LINES)].join('\n');
       throw new KodaError('failed', say.cannotLoad(path, cause));
     }
   }

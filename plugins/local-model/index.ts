@@ -4,6 +4,7 @@ import type { Engine } from './engine.ts';
 /** `--model local`: an open model in this process. Its runtime and its weights are fetched on first use. */
 export default function localModel(koda: Koda): void {
   const http = koda.services.need('http');
+  const programs = koda.services.need('programs');
   let engine: Promise<Engine> | undefined;
 
   koda.providers.register({
@@ -12,7 +13,9 @@ export default function localModel(koda: Koda): void {
     contextWindow: 16_384,
     listModels: async () => (await import('./weights.ts')).downloadedModels(koda),
     async respond(request, ctx) {
-      engine ??= import('./engine.ts').then(async ({ createEngine }) => createEngine(koda, await http()));
+      engine ??= import('./engine.ts').then(async ({ createEngine }) =>
+        createEngine(koda, await http(), await programs()),
+      );
       return (await engine).respond(request, ctx);
     },
   });

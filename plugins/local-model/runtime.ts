@@ -1,17 +1,13 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import spawn from 'cross-spawn';
-import { type Context, type Koda, KodaError } from 'kodacli';
+import { type Context, type Koda, KodaError, type Services } from 'kodacli';
 import type { NodeLlamaCpp } from './llama.ts';
 import { say } from './strings.ts';
 
 const VERSION: string = '3.21.1';
 const MEGABYTES: number = 80;
-const TAIL_LENGTH: number = 1500;
-/** By its path, since Windows would look for a bare name in the project first. */
-const TASKKILL: string = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+const NPM_FLAGS: string[] = ['--global=false', '--omit=optional', '--ignore-scripts', '--no-audit', '--no-fund'];
 
 /** Left to itself, npm would also fetch the CUDA builds, which are many times the size. Vulkan serves those cards too. */
 const BINARIES: Record<string, string[]> = {
@@ -26,7 +22,11 @@ const BINARIES: Record<string, string[]> = {
 const folderOf = ({ paths }: Koda): string => join(paths.userDir, 'local', `runtime-${VERSION}`);
 
 /** Installs beside its place and then renames, so that a runtime that is there is whole. */
-export async function ensureRuntime(koda: Koda, { ui, signal }: Context): Promise<void> {
+export async function ensureRuntime(
+  koda: Koda,
+  programs: Services['programs'],
+  { ui, signal }: Context,
+): Promise<void> {
   const folder = folderOf(koda);
   if (fs.existsSync(folder)) return;
   const platform = `${process.platform}-${process.arch}`;
@@ -40,33 +40,11 @@ export async function ensureRuntime(koda: Koda, { ui, signal }: Context): Promis
     fs.mkdirSync(draft, { recursive: true });
     fs.writeFileSync(join(draft, 'package.json'), JSON.stringify({ private: true, dependencies }));
     fs.writeFileSync(join(draft, 'index.mjs'), "export * from 'node-llama-cpp';\n");
-    await install(koda, draft, signal);
+    await programs.run('npm', ['install', '--prefix', draft, ...NPM_FLAGS], { cwd: draft, signal });
     // Another koda may have finished first.
     if (!fs.existsSync(folder)) fs.renameSync(draft, folder);
   } finally {
     fs.rmSync(draft, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-async function install(koda: Koda, cwd: string, signal: AbortSignal): Promise<void> {
-  const env = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
-  const flags = ['--prefix', cwd, '--global=false', '--omit=optional', '--ignore-scripts', '--no-audit', '--no-fund'];
-  const npm = spawn('npm', ['install', ...flags], { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
-  // On Windows the child is only the cmd.exe that runs npm.
-  const stop = (): unknown =>
-    process.platform === 'win32' ? spawn.sync(TASKKILL, ['/pid', String(npm.pid), '/t', '/f']) : npm.kill('SIGKILL');
-  signal.addEventListener('abort', stop);
-  process.once('exit', stop);
-  let complaint = '';
-  npm.stderr?.setEncoding('utf8').on('data', (text: string) => {
-    complaint = (complaint + text).slice(-TAIL_LENGTH);
-  });
-  try {
-    const [code] = await once(npm, 'close').catch(() => Promise.reject(new KodaError('config', say.noNpm)));
-    if (code !== 0) throw new KodaError('failed', say.installFailed(complaint.trim()));
-  } finally {
-    signal.removeEventListener('abort', stop);
-    process.off('exit', stop);
   }
 }
 

@@ -15,14 +15,6 @@ export const say = {
     en: `The local model has no runtime for ${platform}. Start a server such as llama.cpp, and use --model llamacpp.`,
     ru: `Для ${platform} нет среды выполнения локальной модели. Запустите сервер llama.cpp и укажите --model llamacpp.`,
   }),
-  noNpm: {
-    en: "The local model's runtime is installed with npm, which is not on the PATH.",
-    ru: 'Среда выполнения локальной модели устанавливается через npm, а его нет в PATH.',
-  },
-  installFailed: (complaint: string): Text => ({
-    en: `npm could not install the local model's runtime:\n${complaint}`,
-    ru: `npm не смог установить среду выполнения локальной модели:\n${complaint}`,
-  }),
 
   downloading: (name: string, bytes: number, folder: string): Text => ({
     en: `Downloading ${name} (${size(bytes)}, once) into ${folder}\nIf you interrupt it, it goes on from there next time.`,

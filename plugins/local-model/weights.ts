@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { basename, join, resolve } from 'node:path';
-import { type Context, type Koda, KodaError, type ListedModel } from 'kodacli';
+import { basename, join } from 'node:path';
+import { type Context, type Koda, KodaError, type ListedModel, resolvePath } from 'kodacli';
 import type { Hub, HubFile } from './hub.ts';
 import { say } from './strings.ts';
 
@@ -26,10 +26,7 @@ export function downloadedModels(koda: Koda): ListedModel[] {
 }
 
 function onDisk({ paths }: Koda, id: string): Weights {
-  const path = resolve(
-    paths.cwd,
-    id.replace(/^~(?=[/\\])/, () => paths.home),
-  );
+  const path = resolvePath(paths, id);
   if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile()) throw new KodaError('config', say.noSuchModel(path));
   const [magic, file] = [Buffer.alloc(4), fs.openSync(path, 'r')];
   fs.readSync(file, magic);

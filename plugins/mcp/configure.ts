@@ -1,9 +1,7 @@
-import { type Koda, KodaError, type Scope, type Subcommand } from 'kodacli';
+import { type Koda, KodaError, type Scope, type SubcommandContext } from 'kodacli';
 import { flawOf, isWebAddress } from './config.ts';
 import type { McpServerConfig } from './service.ts';
 import { say } from './strings.ts';
-
-type Run = Parameters<Subcommand['run']>[1];
 
 const scopeOf = (given: unknown): Scope | undefined => (given === 'project' ? 'workspace' : (given as Scope));
 
@@ -22,7 +20,11 @@ const names = (lists: unknown): string[] | undefined =>
   (lists as string[] | undefined)?.flatMap((list) => list.split(',').map((name) => name.trim()));
 
 /** `koda mcp add` */
-export async function add(koda: Koda, [name = '', target = '', ...args]: string[], { flags, ui }: Run): Promise<void> {
+export async function add(
+  koda: Koda,
+  [name = '', target = '', ...args]: string[],
+  { flags, ui }: SubcommandContext,
+): Promise<void> {
   if (!/^[\p{L}\p{N}_.-]+$/u.test(name)) throw new KodaError('input', say.badName(name));
   const guess = isWebAddress(target) ? (/\/sse\/?$/.test(new URL(target).pathname) ? 'sse' : 'http') : 'stdio';
   const transport = flags.transport ?? guess;
@@ -52,7 +54,7 @@ export async function add(koda: Koda, [name = '', target = '', ...args]: string[
 }
 
 /** `koda mcp remove`. Without a scope, the strongest that has the server. */
-export async function remove(koda: Koda, [name = '']: string[], { flags, ui }: Run): Promise<void> {
+export async function remove(koda: Koda, [name = '']: string[], { flags, ui }: SubcommandContext): Promise<void> {
   const given = scopeOf(flags.scope);
   const scopes: Scope[] = given ? [given] : ['workspace', 'user'];
   const scope = scopes.find((each) => koda.settings.stored(each, ['mcpServers', name]));

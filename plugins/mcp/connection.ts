@@ -8,8 +8,8 @@ import { ErrorCode, ListRootsRequestSchema, type McpError } from '@modelcontextp
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/cfworker';
 import { compose, type Koda, KodaError, type Text } from 'kodacli';
 import { addressOf, type Definition } from './config.ts';
+import { type Lists, readList } from './lists.ts';
 import type { Challenge } from './oauth.ts';
-import { type Lists, readList } from './offer.ts';
 import { createRequester, type Requester } from './request.ts';
 import { type StdioTransport, stdioTransport } from './stdio.ts';
 import { say } from './strings.ts';
@@ -62,7 +62,8 @@ export function createConnection(koda: Koda, { name, config }: Definition, liste
     }
     const inherited = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
     const env = { ...inherited, ...config.env } as NodeJS.ProcessEnv;
-    return stdioTransport(config.command ?? '', config.args ?? [], resolve(koda.paths.cwd, config.cwd ?? ''), env);
+    const cwd = resolve(koda.paths.cwd, config.cwd ?? '');
+    return stdioTransport(await koda.services.need('programs')(), config.command ?? '', config.args ?? [], cwd, env);
   }
 
   async function connect(type = config.type): Promise<void> {

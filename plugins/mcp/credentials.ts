@@ -1,9 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { OAuthDiscoveryState } from '@modelcontextprotocol/sdk/client/auth.js';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
-import { type Koda, KodaError } from 'kodacli';
+import { type Koda, KodaError, writePrivateFile } from 'kodacli';
 import { say } from './strings.ts';
 
 const VERSION: number = 1;
@@ -32,11 +32,7 @@ export function readCredentials(koda: Koda, address: string): Credentials {
 }
 
 export function saveCredentials(koda: Koda, address: string, credentials: Credentials): void {
-  const file = fileOf(koda, address);
-  const draft = `${file}.${randomUUID()}`;
-  fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(draft, JSON.stringify({ ...credentials, version: VERSION }), { mode: 0o600 });
-  fs.renameSync(draft, file);
+  writePrivateFile(fileOf(koda, address), JSON.stringify({ ...credentials, version: VERSION }));
 }
 
 export const forgetCredentials = (koda: Koda, address: string): void =>

@@ -39,6 +39,7 @@ const SUBCOMMANDS = {
 
 /** The tools, prompts and resources of MCP servers. With none configured, nothing beyond this file is loaded. */
 export default function mcp(koda: Koda): void {
+  koda.services.need('programs'); // for a local server's transport
   // Each server is checked on its own, so that one bad entry stops only that server.
   const setting = koda.settings.register({ name: 'mcpServers', schema: { type: 'object' } });
   let made: Promise<Hub> | undefined;

@@ -3,6 +3,7 @@ import type { Server } from './server.ts';
 import { allowedTools, toolName } from './tools.ts';
 
 const TOOL: string = 'search_mcp_tools';
+/** What each search found. It lives in the log, so it follows a resume and a rewind. */
 const NOTE: string = 'mcp.loaded';
 const SHARE_OF_WINDOW: number = 0.1;
 const MAX_FOUND: number = 5;
@@ -32,10 +33,6 @@ function search(tools: readonly ToolDescription[], query: string): ToolDescripti
   const ranked = rows.filter(({ score }) => score).sort((a, b) => b.score - a.score);
   return ranked.slice(0, MAX_FOUND).map(({ tool }) => tool);
 }
-
-/** What each search found, oldest first. It lives in the log, so it follows a resume and a rewind. */
-const searchesIn = (conversation: Conversation): string[][] =>
-  conversation.entries().flatMap((e) => (e.type === 'note' && e.kind === NOTE ? [e.data as string[]] : []));
 
 function describe(servers: readonly Server[], tools: readonly ToolDescription[]): string {
   const names = tools.map(({ name }) => name).join(', ');
@@ -82,7 +79,7 @@ export function offerSearch(koda: Koda, servers: () => Server[]): void {
 
       // The newest search always counts, and the earlier ones for as long as there is room.
       let loaded: ToolDescription[] = [];
-      for (const found of searchesIn(conversation).reverse()) {
+      for (const found of conversation.notes<string[]>(NOTE).reverse()) {
         const more = [...new Set([...ours.filter(({ name }) => found.includes(name)), ...loaded])];
         if (loaded.length && !fits(more)) break;
         loaded = more;

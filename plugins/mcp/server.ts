@@ -1,8 +1,8 @@
 import { type Koda, KodaError, type Text } from 'kodacli';
 import type { Definition } from './config.ts';
 import type { Connection } from './connection.ts';
+import type { Lists } from './lists.ts';
 import type { Challenge } from './oauth.ts';
-import type { Lists } from './offer.ts';
 import type { McpServerState } from './service.ts';
 import { say } from './strings.ts';
 

@@ -1,12 +1,12 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { accessSync, existsSync } from 'node:fs';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import spawn from 'cross-spawn';
-import { KodaError, type Text } from 'kodacli';
+import { KodaError, type Services, type Text } from 'kodacli';
 import { say } from './strings.ts';
 
 const TAIL_LENGTH: number = 1000;
@@ -14,8 +14,6 @@ const TAIL_LENGTH: number = 1000;
 const GRACE_MS = { input: 300, term: 1000 };
 /** How long to wait for the last output, where something that the server left behind holds its pipes. */
 const DRAIN_MS: number = 100;
-/** By its path, since Windows would look for a bare name in the project first. */
-const TASKKILL: string = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
 
 export interface StdioTransport extends Transport {
   /** The end of what it wrote to stderr. */
@@ -45,20 +43,20 @@ export function findOnWindows(command: string, cwd: string, env: NodeJS.ProcessE
 }
 
 /** The SDK's own transport ends only the process that it started, which is often just `npx` or a shell. */
-export function stdioTransport(command: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): StdioTransport {
+export function stdioTransport(
+  programs: Services['programs'],
+  command: string,
+  args: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): StdioTransport {
   const buffer = new ReadBuffer();
   let child: ChildProcessWithoutNullStreams | undefined;
   let drained: Promise<unknown> | undefined;
   let closing: Promise<void> | undefined;
 
   function signalTree(name: NodeJS.Signals): void {
-    try {
-      if (process.platform !== 'win32') process.kill(-(child?.pid as number), name);
-      // Once it is gone, its number may become a stranger's.
-      else if (child?.exitCode === null) spawn.sync(TASKKILL, ['/pid', String(child.pid), '/t', '/f']);
-    } catch {
-      // All of it has gone already.
-    }
+    if (child) programs.signalTree(child, name);
   }
   const kill = (): void => signalTree('SIGKILL');
 
@@ -67,7 +65,8 @@ export function stdioTransport(command: string, args: string[], cwd: string, env
       buffer.append(chunk);
     } catch {
       transport.ending ??= say.messageTooLarge;
-      return void transport.close();
+      void transport.close();
+      return;
     }
     for (;;) {
       try {
@@ -122,7 +121,9 @@ export function stdioTransport(command: string, args: string[], cwd: string, env
         throw new KodaError('config', error.code === 'ENOENT' ? say.noCommand(command) : error.message);
       });
     },
-    send: async (message) => void child?.stdin.write(serializeMessage(message)),
+    async send(message) {
+      child?.stdin.write(serializeMessage(message));
+    },
     close() {
       closing ??= shutDown();
       return closing;

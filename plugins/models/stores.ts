@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { type Koda, KodaError } from 'kodacli';
+import { type Koda, KodaError, writePrivateFile } from 'kodacli';
 import { say } from './strings.ts';
 
 const VERSION: number = 1;
@@ -38,10 +38,7 @@ function openStore<Value>({ paths }: Koda, name: string, field: string, isCache:
     },
     update(more) {
       known = { ...read(), ...more };
-      const draft = `${file}.${process.pid}.tmp`;
-      fs.mkdirSync(paths.userDir, { recursive: true });
-      fs.writeFileSync(draft, `${JSON.stringify({ version: VERSION, [field]: known }, null, 2)}\n`, { mode: 0o600 });
-      fs.renameSync(draft, file);
+      writePrivateFile(file, `${JSON.stringify({ version: VERSION, [field]: known }, null, 2)}\n`);
     },
   };
 }

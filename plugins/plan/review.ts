@@ -1,6 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Koda, KodaError, type Services, type ToolContext, type ToolResult } from 'kodacli';
+import { type Koda, KodaError, type Services, type ToolContext, type ToolResult, writePrivateFile } from 'kodacli';
 import { say } from './strings.ts';
 
 /** Publishes a plan, and lets the person approve it, edit it or answer it. Only they can end plan mode. */
@@ -10,14 +9,15 @@ export async function review(
   proposed: string,
   ctx: ToolContext,
 ): Promise<ToolResult> {
-  const { ui, conversation } = ctx;
+  const { ui, conversation, signal } = ctx;
   if (permissions.mode(conversation) !== 'plan') throw new Error('You are not in plan mode. Go on with the work.');
   const name = `${new Date().toISOString().slice(0, 23).replace(/[:.]/g, '-')}-${conversation.id.slice(0, 8)}.md`;
 
   function publish(text: string): void {
     ui.print(text, { markdown: true });
     try {
-      const file = save(join(koda.paths.userDir, 'plans'), name, text);
+      const file = join(koda.paths.userDir, 'plans', name);
+      writePrivateFile(file, `${text.trimEnd()}\n`);
       if (ui.interactive) ui.aside(say.saved(file));
       else ui.notify(say.saved(file));
     } catch (error) {
@@ -29,7 +29,7 @@ export async function review(
   publish(plan);
   for (;;) {
     const { value } =
-      (await ui.pick({ title: say.question, numbered: true, consent: true, choices: say.choices })) ?? {};
+      (await ui.pick({ title: say.question, numbered: true, consent: true, choices: say.choices, signal })) ?? {};
     const edited = plan === proposed ? '' : `\nThe user edited the plan, and this version counts:\n\n${plan}`;
     if (value === 'default' || value === 'auto_edit') {
       permissions.setMode(ctx, value);
@@ -46,7 +46,7 @@ export async function review(
       }
       continue;
     }
-    const feedback = value && (await ui.ask(say.feedback))?.trim();
+    const feedback = value && (await ui.ask(say.feedback, { signal }))?.trim();
     if (feedback)
       return {
         text: `Not yet approved. Revise the plan and show it again. The user wrote: ${feedback}${edited}`,
@@ -58,10 +58,4 @@ export async function review(
       endsTurn: true,
     };
   }
-}
-
-function save(folder: string, name: string, plan: string): string {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, name), `${plan.trimEnd()}\n`, { mode: 0o600 });
-  return join(folder, name);
 }

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
-import { resolve } from 'node:path';
-import { type Context, type Entry, type Koda, KodaError, type Part } from 'kodacli';
+import { type Context, type Entry, type Koda, KodaError, type Part, resolvePath } from 'kodacli';
 import { shortId } from './store.ts';
 import { say } from './strings.ts';
 
@@ -36,10 +35,7 @@ export function exportTo(koda: Koda, given: string, { conversation, ui }: Contex
   }
 
   const name = given.trim().replace(/^(["'])(.*)\1$/, '$2') || `koda-${shortId(conversation.id)}.md`;
-  const file = resolve(
-    koda.paths.cwd,
-    name.replace(/^~(?=[/\\])/, () => koda.paths.home),
-  );
+  const file = resolvePath(koda.paths, name);
   try {
     fs.writeFileSync(file, text, { flag: 'wx' });
   } catch (error) {

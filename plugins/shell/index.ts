@@ -1,22 +1,18 @@
-import { resolve } from 'node:path';
-import type { Koda } from 'kodacli';
+import { type Koda, resolvePath } from 'kodacli';
 import type { Jobs } from './jobs.ts';
 import { whichShell } from './which-shell.ts';
 
 /** Commands, in the foreground and in the background. None outlives koda. */
 export default function shell(koda: Koda): void {
+  const programs = koda.services.need('programs');
   const program = whichShell(koda.env);
   let made: Promise<Jobs> | undefined;
   const jobs = (): Promise<Jobs> => {
-    made ??= import('./jobs.ts').then(({ createJobs }) => createJobs(koda, program));
+    made ??= import('./jobs.ts').then(async ({ createJobs }) => createJobs(koda, await programs(), program));
     return made;
   };
 
-  const place = (directory: string): string =>
-    resolve(
-      koda.paths.cwd,
-      directory.replace(/^~(?=$|[/\\])/, () => koda.paths.home),
-    );
+  const place = (directory: string): string => resolvePath(koda.paths, directory);
 
   koda.services.provide('shell', async () => ({ run: (await jobs()).run }));
   koda.hooks.onStop(async () => (await made)?.stopAll());

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { Koda, ToolResult } from 'kodacli';
+import type { Koda, Services, ToolResult } from 'kodacli';
 import { type Group, startGroup } from './process.ts';
 import type { Shell, ShellOptions, ShellOutcome } from './service.ts';
 import type { ShellProgram } from './which-shell.ts';
@@ -29,7 +29,7 @@ export interface Jobs extends Shell {
   stopAll(): Promise<void>;
 }
 
-export function createJobs(koda: Koda, program: ShellProgram): Jobs {
+export function createJobs(koda: Koda, programs: Services['programs'], program: ShellProgram): Jobs {
   const groups = new Set<Group>();
   const background = new Map<string, Group>();
   const killAll = (): void => {
@@ -40,14 +40,17 @@ export function createJobs(koda: Koda, program: ShellProgram): Jobs {
   async function start(command: string, cwd = koda.paths.cwd): Promise<Group> {
     if (!existsSync(cwd) || !statSync(cwd).isDirectory()) throw new Error(`${cwd} is not a directory.`);
     const env = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
-    const group = await startGroup(program.file, program.args(command), cwd, { ...env, ...UNATTENDED }).catch(
+    const group = await startGroup(programs, program.file, program.args(command), cwd, { ...env, ...UNATTENDED }).catch(
       (error) => {
         const isTooLong = ['E2BIG', 'ENAMETOOLONG'].includes(error.code);
         throw isTooLong ? new Error('The command is too long. Write it to a file and run that.') : error;
       },
     );
     groups.add(group);
-    void group.ended.then(() => group.signal(0) || groups.delete(group));
+    void group.ended.then(() => {
+      const hasLeftNothing = !group.signal(0);
+      if (hasLeftNothing) groups.delete(group);
+    });
     return group;
   }
 

@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
-import { type Koda, KodaError, type Services, type Subcommand, type Ui } from 'kodacli';
+import { type Koda, KodaError, type Services, type SubcommandContext, type Ui } from 'kodacli';
 import { isDirectory, isInside } from './folders.ts';
 import type { Place } from './places.ts';
 import { checkRemoval } from './removal.ts';
@@ -18,7 +16,7 @@ export async function install(
   textFiles: Services['textFiles'],
   source: string,
   place: Place,
-  { flags, ui, signal }: Parameters<Subcommand['run']>[1],
+  { flags, ui, signal }: SubcommandContext,
 ): Promise<void> {
   const home = place.folder;
   const scratch: string[] = [];
@@ -59,22 +57,12 @@ export async function install(
 }
 
 async function clone(koda: Koda, url: string, parent: string, signal: AbortSignal): Promise<string> {
-  const { paths } = koda;
-  const env = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
+  const programs = await koda.services.find('programs');
+  if (!programs) throw new KodaError('config', say.noPrograms);
   // A skill at the top of a repository may take its name from this folder.
   const target = join(parent, basename(url, '.git').replace(/^\.*/, '') || 'skill');
-  // Inherited from a git hook, these would point git at the user's own repository.
-  const clean = Object.fromEntries(
-    Object.entries(env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
-  );
-  // Not from the project, where Windows would look for the program first.
-  const options = { cwd: parent, env: { ...clean, GIT_TERMINAL_PROMPT: '0' }, signal };
-  const address = fs.existsSync(resolve(paths.cwd, url)) ? resolve(paths.cwd, url) : url;
-  await promisify(execFile)('git', ['clone', '--quiet', '--depth', '1', '--', address, target], options).catch(
-    (error) => {
-      throw new KodaError('failed', say.cloneFailed(String(error.stderr || error.message).trim()));
-    },
-  );
+  const local = resolve(koda.paths.cwd, url);
+  await programs.clone(fs.existsSync(local) ? local : url, target, { signal });
   return target;
 }
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Koda, KodaError, type Services, type SettingValue, type Subcommand, type Text } from 'kodacli';
+import { type Koda, KodaError, type Services, type SettingValue, type SubcommandContext, type Text } from 'kodacli';
 import { skillFile, skillFolders } from './folders.ts';
 import { install } from './install.ts';
 import { type Place, skillPlaces } from './places.ts';
@@ -19,12 +19,12 @@ export interface Library {
   disabled: SettingValue<string[]>;
 }
 
-type Ctx = Parameters<Subcommand['run']>[1];
-type Action = (library: Library, subject: string, ctx: Ctx) => unknown;
+type Action = (library: Library, subject: string, ctx: SubcommandContext) => unknown;
 
-const scopeOf = ({ flags }: Ctx): 'user' | 'workspace' => (flags.scope === 'workspace' ? 'workspace' : 'user');
+const scopeOf = ({ flags }: SubcommandContext): 'user' | 'workspace' =>
+  flags.scope === 'workspace' ? 'workspace' : 'user';
 
-function homeOfSkills({ paths }: Koda, ctx: Ctx): Place {
+function homeOfSkills({ paths }: Koda, ctx: SubcommandContext): Place {
   const kodaDir = scopeOf(ctx) === 'user' ? paths.userDir : paths.workspaceDir;
   if (!kodaDir) throw new KodaError('input', say.noWorkspace);
   return { folder: join(kodaDir, 'skills'), scope: scopeOf(ctx) };

@@ -81,6 +81,10 @@ export const say = {
     en: `There is no usable SKILL.md in ${source}.`,
     ru: `В ${source} нет подходящего SKILL.md.`,
   }),
+  noPrograms: {
+    en: 'Cloning takes the built-in "programs", which is off.',
+    ru: 'Для клонирования нужен встроенный плагин «programs», а он отключён.',
+  },
   noSource: (source: string): Text => ({
     en: `${source} is neither a folder nor a git URL.`,
     ru: `${source} — не папка и не git-адрес.`,
@@ -88,10 +92,6 @@ export const say = {
   noPart: (source: string, part: string): Text => ({
     en: `--path: ${source} has no folder ${part}.`,
     ru: `--path: в ${source} нет папки ${part}.`,
-  }),
-  cloneFailed: (cause: string): Text => ({
-    en: `git clone failed: ${cause}`,
-    ru: `Не удалось выполнить git clone: ${cause}`,
   }),
   linkLeftOut: (path: string): Text => ({
     en: `${path} is left out: it is a link to a folder, or out of the source.`,

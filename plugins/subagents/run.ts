@@ -3,11 +3,12 @@ import {
   compose,
   type Koda,
   KodaError,
+  subjectOf,
   type Text,
   type ToolContext,
   type ToolResult,
   type Ui,
-  type Usage,
+  usageOf,
 } from 'kodacli';
 import type { Definition } from './definition.ts';
 import { say } from './strings.ts';
@@ -24,19 +25,6 @@ function uiFor({ name }: Definition, ui: Ui): Partial<Ui> {
     pick: (picker) => ui.pick({ ...picker, title: signed(picker.title) }),
     notify: (text) => ui.notify(signed(text)),
     print() {},
-  };
-}
-
-function usageOf(child: Conversation): Usage {
-  const usages = child.entries().flatMap((entry) => ('usage' in entry && entry.usage) || []);
-  const sum = (kind: Exclude<keyof Usage, 'estimated'>): number =>
-    usages.reduce((total, usage) => total + (usage[kind] ?? 0), 0);
-  const estimated = usages.some((usage) => usage.estimated) || undefined;
-  return {
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    cachedTokens: sum('cachedTokens'),
-    estimated,
   };
 }
 
@@ -57,9 +45,7 @@ export async function runSubagent(
   const taps = [
     koda.hooks.onEvent((event, { conversation }) => {
       if (conversation !== child || event.type !== 'tool_start') return;
-      const { args } = event.call;
-      const subject = String(args.command ?? args.pattern ?? args.file_path ?? args.path ?? '').replace(/\s+/g, ' ');
-      const line = `${event.call.name} ${subject.slice(0, MAX_SUBJECT).toWellFormed()}`;
+      const line = `${event.call.name} ${subjectOf(event.call, MAX_SUBJECT)}`;
       calls++;
       if (ui.interactive) progress(`${line}\n`);
       else ui.notify(`  ${name} > ${line}`);
@@ -79,6 +65,6 @@ export async function runSubagent(
   } finally {
     for (const tap of taps) tap.dispose();
     child.close();
-    parent.append({ type: 'note', kind: 'subagents.run', data: { name, calls }, usage: usageOf(child) });
+    parent.append({ type: 'note', kind: 'subagents.run', data: { name, calls }, usage: usageOf(child.entries()) });
   }
 }

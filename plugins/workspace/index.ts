@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { type Koda, KodaError } from 'kodacli';
-import { addRoot, resolvePath, splitPaths } from './paths.ts';
+import { type Koda, KodaError, resolvePath } from 'kodacli';
+import { addRoot, splitPaths } from './paths.ts';
 import { say } from './strings.ts';
 import { createWorkspace } from './workspace.ts';
 
@@ -20,7 +20,7 @@ export default function workspace(koda: Koda): void {
     addsUp: true,
   });
 
-  const add = (base: string, directory: string) => addRoot(roots, resolvePath(base, home, directory));
+  const add = (base: string, directory: string) => addRoot(roots, resolvePath({ cwd: base, home }, directory));
 
   koda.hooks.onStart(
     () => {

@@ -1,10 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 
-export function resolvePath(base: string, home: string, path: string): string {
-  return /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(base, path);
-}
-
 /** The paths of a list with commas between them. Each may stand in quotes. */
 export const splitPaths = (list: string): string[] =>
   [...list.matchAll(/(["'])(.+?)\1|[^,\s][^,]*/g)].map(([bare, , quoted]) => quoted ?? bare.trim());

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
-import { type Conversation, KodaError, type Paths } from 'kodacli';
-import { addRoot, realPath, resolvePath, stepsInto } from './paths.ts';
+import { type Conversation, KodaError, type Paths, resolvePath } from 'kodacli';
+import { addRoot, realPath, stepsInto } from './paths.ts';
 import type { Workspace } from './service.ts';
 import { say } from './strings.ts';
 
@@ -9,12 +9,13 @@ const GRANT: string = 'workspace.readable';
 /** The real paths that were opened to a conversation. They are in its log, so they follow a resume. */
 export const grantsOf = (conversation: Conversation): string[] => conversation.notes<string>(GRANT);
 
-export function createWorkspace({ cwd, home, projectRoot }: Paths, roots: string[]): Workspace {
+export function createWorkspace(paths: Paths, roots: string[]): Workspace {
+  const { cwd, projectRoot } = paths;
   return {
     roots,
     stepsInto,
     addRoot(directory) {
-      const root = addRoot(roots, resolvePath(cwd, home, directory));
+      const root = addRoot(roots, resolvePath(paths, directory));
       if (!root) throw new KodaError('input', say.noDirectory('/directory add', directory));
       return root;
     },
@@ -22,7 +23,7 @@ export function createWorkspace({ cwd, home, projectRoot }: Paths, roots: string
       const real = realPath(path);
       if (!grantsOf(conversation).includes(real)) conversation.append({ type: 'note', kind: GRANT, data: real });
     },
-    resolve: (path) => resolvePath(cwd, home, path),
+    resolve: (path) => resolvePath(paths, path),
     real: (path) => realPath(path),
     rootOf: (path) => roots.filter((root) => stepsInto(root, path)).sort((a, b) => b.length - a.length)[0],
     show: (path) => (stepsInto(cwd, path) ?? path.split(sep)).join('/') || '.',

@@ -40,8 +40,18 @@ export interface Subcommand {
   ownFlagsOnly?: boolean;
   /** No other extension's code runs, so that it works whatever is wrong with them. They count as disabled. */
   alone?: boolean;
-  /** Of the questions on `ui`, only `ask` reaches a person, and only at a terminal. */
-  run(args: string[], ctx: { flags: Record<string, unknown>; ui: Ui; signal: AbortSignal }): unknown;
+  /** What it throws is reported, and sets the exit code. */
+  run(args: string[], ctx: SubcommandContext): unknown;
+}
+
+/** What a subcommand is given. */
+export interface SubcommandContext {
+  /** The values of its own flags, by name. */
+  flags: Record<string, unknown>;
+  /** Of its questions, only `ask` reaches a person, and only at a terminal. */
+  ui: Ui;
+  /** Aborted by Ctrl+C. */
+  signal: AbortSignal;
 }
 
 /** The process's streams. `process.stdout` itself leads to stderr, so that a stray print cannot spoil an answer. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
+import { writePrivateFile } from '../helpers/replace-file.ts';
 import type { Compiled } from './compile.ts';
 
 const VERSION: string = `1 ${manifest.version} ${process.version}`;
@@ -9,11 +10,6 @@ const VERSION: string = `1 ${manifest.version} ${process.version}`;
 export interface Module {
   code: string;
   file: string;
-}
-
-function writeWhole(file: string, text: string): void {
-  fs.writeFileSync(`${file}.${process.pid}`, text);
-  fs.renameSync(`${file}.${process.pid}`, file);
 }
 
 /** The compiler is loaded only if the content of one of the extension's files has changed. */
@@ -33,9 +29,8 @@ export async function moduleOf(entry: string, userDir: string): Promise<Module> 
 
   const compiled = await (await import('./compile.ts')).compile(entry);
   try {
-    fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeWhole(file, compiled.code);
-    writeWhole(`${base}.json`, JSON.stringify({ version: VERSION, ...compiled }));
+    writePrivateFile(file, compiled.code);
+    writePrivateFile(`${base}.json`, JSON.stringify({ version: VERSION, ...compiled }));
   } catch {
     // A home that cannot be written costs only time.
   }

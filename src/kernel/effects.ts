@@ -5,6 +5,10 @@ import type { Effect } from '../api/tool.ts';
 /** Whether an effect only looks: it reads or lists. */
 export const isRead = (effect: Effect): boolean => effect.kind === 'read' || effect.kind === 'list';
 
+/** An absolute path from one that is relative to `cwd` or starts with `~/`. The paths of effects are read in this way. */
+export const resolvePath = ({ cwd, home }: Pick<Paths, 'cwd' | 'home'>, path: string): string =>
+  /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(cwd, path);
+
 /** The field that each kind of effect cannot do without. */
 const SUBJECTS: Record<string, string> = {
   read: 'path',
@@ -18,11 +22,10 @@ const isSound = (effect: Record<string, unknown> | undefined): boolean =>
   typeof effect?.kind === 'string' && typeof effect[SUBJECTS[effect.kind] ?? 'kind'] === 'string';
 
 /** What a tool has declared, with absolute paths. Nothing if it is malformed: no guard could judge that. */
-export function resolveEffects(declared: readonly Effect[], { cwd, home }: Paths): Effect[] | undefined {
+export function resolveEffects(declared: readonly Effect[], paths: Paths): Effect[] | undefined {
   if (!Array.isArray(declared) || !declared.every(isSound)) return undefined;
   return declared.map((effect) => {
     if (!('path' in effect) || effect.path === undefined) return effect;
-    const path = /^~($|[/\\])/.test(effect.path) ? join(home, effect.path.slice(1)) : resolve(cwd, effect.path);
-    return { ...effect, path };
+    return { ...effect, path: resolvePath(paths, effect.path) };
   });
 }

@@ -11,7 +11,7 @@ import type { Registry } from './registry.ts';
 import { findFlaw } from './schema.ts';
 import { say } from './strings.ts';
 
-export const API_VERSION: number = 1;
+export const API_VERSION: number = 2;
 
 /** The public API as one plugin sees it: all that it registers is marked as its own. */
 export function createKoda(host: Host, owner: Owner): Koda {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { applyEdits, findNodeAtLocation, modify, parseTree, visit } from 'jsonc-parser';
+import { replaceFile } from '../helpers/replace-file.ts';
 import { KodaError } from '../kernel/errors.ts';
 import { broken, parseJson, readText } from './read.ts';
 import { say } from './strings.ts';
@@ -24,7 +25,7 @@ export function patchJson(file: string, keys: string[], value: unknown, blank = 
     const after = value === null ? without(before, keys) : applyEdits(before, modify(before, keys, value, options));
     const table = parseJson(file, after);
     const bom = exists && fs.readFileSync(file, 'utf8').startsWith(BOM) ? BOM : '';
-    replaceFile(exists ? fs.realpathSync(file) : file, bom + after);
+    saveText(exists ? fs.realpathSync(file) : file, bom + after);
     return table;
   } catch (error) {
     throw error instanceof KodaError ? error : broken(file, say.cannotSave(KodaError.from(error).message));
@@ -48,15 +49,9 @@ function without(text: string, keys: string[]): string {
   return (/^[ \t]*\r?\n/.test(tail) ? head.replace(/\r?\n[ \t]*$/, '') : head) + tail;
 }
 
-function replaceFile(file: string, text: string): void {
+function saveText(file: string, text: string): void {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (stats) fs.accessSync(file, fs.constants.W_OK);
-  const draft = `${file}.${process.pid}.tmp`;
   fs.mkdirSync(dirname(file), { recursive: true });
-  try {
-    fs.writeFileSync(draft, text, { mode: stats?.mode, flag: 'wx', flush: true });
-    fs.renameSync(draft, file);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
+  replaceFile(file, text, { mode: stats?.mode, flush: true });
 }

@@ -1,14 +1,8 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
-import spawn from 'cross-spawn';
-import { KodaError } from 'kodacli';
 import type { Job } from './job.ts';
 import { readJson, writeJson } from './json.ts';
 import { say } from './strings.ts';
-
-const TAIL_LENGTH: number = 1500;
 
 export interface PackageJson {
   name: string;
@@ -17,27 +11,6 @@ export interface PackageJson {
   optionalDependencies: Record<string, string>;
   overrides: object;
   kodacli: { apiVersion?: number; replaces?: string };
-}
-
-/** Runs git or npm, with no API key in its environment and no question on the terminal. */
-export async function run({ koda, signal }: Job, program: string, args: string[], cwd: string): Promise<void> {
-  const inherited = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
-  // Inherited from a git hook, these would point git at the user's own repository.
-  const env = Object.entries(inherited).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name));
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...Object.fromEntries(env), GIT_TERMINAL_PROMPT: '0' },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  // Ended by hand, so that the wait below lasts until it has stopped writing.
-  const stop = (): boolean => child.kill('SIGKILL');
-  signal.addEventListener('abort', stop);
-  const [[code], complaint] = await Promise.all([once(child, 'close'), child.stderr ? text(child.stderr) : '']).catch(
-    (error) => Promise.reject(error.code === 'ENOENT' ? new KodaError('config', say.noProgram(program)) : error),
-  );
-  signal.removeEventListener('abort', stop);
-  signal.throwIfAborted();
-  if (code !== 0) throw new KodaError('failed', say.programFailed(program, complaint.trim().slice(-TAIL_LENGTH)));
 }
 
 /** What a package needs at run time. koda provides `kodacli` itself, so that is never fetched. */
@@ -58,6 +31,7 @@ export async function installDependencies(job: Job, folder: string, origin = fol
   writeJson(file, { dependencies: Object.fromEntries(located), optionalDependencies, overrides });
   const flags = ['--global=false', '--no-save', '--ignore-scripts', '--install-links', '--no-audit', '--no-fund'];
   // Not from inside the package, where Windows would look for npm first.
-  await run(job, 'npm', ['install', '--prefix', folder, '--prefer-offline', ...flags], dirname(folder));
+  const options = { cwd: dirname(folder), signal: job.signal };
+  await job.programs.run('npm', ['install', '--prefix', folder, '--prefer-offline', ...flags], options);
   fs.writeFileSync(file, original);
 }
