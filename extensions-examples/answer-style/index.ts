@@ -9,10 +9,7 @@ const STYLES = new Map([
 ]);
 
 /** The choice lives in the log, so it comes back with a resumed conversation. */
-function styleOf(conversation: Conversation): string {
-  const note = conversation.entries().findLast((entry) => entry.type === 'note' && entry.kind === NOTE);
-  return note?.type === 'note' ? String(note.data) : 'usual';
-}
+const styleOf = (conversation: Conversation): string => conversation.notes<string>(NOTE).at(-1) ?? 'usual';
 
 function show({ conversation, ui }: Context): void {
   const style = styleOf(conversation);

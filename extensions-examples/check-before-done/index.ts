@@ -16,7 +16,10 @@ export default function (koda: Koda): void {
     async (_, { conversation, signal }) => {
       if (!check.value || conversation.parent) return;
       const { exitCode, output } = await (await shell()).run(check.value, { signal });
-      if (exitCode !== 0) return { continueWith: `\`${check.value}\` fails. Fix the cause.\n${output}` };
+      if (exitCode === 0) return;
+      // This message passes no hook on its way to the model, so it is ours to mask.
+      const masked = (await koda.services.find('secrets'))?.redact(output) ?? output;
+      return { continueWith: `\`${check.value}\` fails. Fix the cause.\n${masked}` };
     },
     { timeout: Infinity }, // the shell has a time-out of its own
   );

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Context, type Conversation, type Koda, KodaError, type Part, type ToolCall } from 'kodacli';
-import { runHook, type Word } from './run.ts';
+import { type Ruling, runHook } from './run.ts';
 import { type Hook, type Moment, readHooks } from './settings.ts';
 
 /** Gemini CLI's tools have koda's names. */
@@ -27,14 +27,14 @@ export default function (koda: Koda): void {
     moment: Moment,
     ctx: Context,
     about: (hook: Hook) => [string | undefined, object],
-  ): Promise<Word> {
-    const words: Word[] = [];
+  ): Promise<Ruling> {
+    const words: Ruling[] = [];
     for (const hook of hooks.filter((each) => each.moment === moment)) {
       const [subject, fields] = about(hook);
       if (subject === undefined || hook.matcher.test(subject)) words.push(await runHook(koda, hook, fields, ctx));
       if (words.at(-1)?.block) break;
     }
-    const all = (field: keyof Word): string => words.flatMap((word) => word[field] || []).join('\n');
+    const all = (field: keyof Ruling): string => words.flatMap((word) => word[field] || []).join('\n');
     return { block: all('block'), ask: all('ask'), context: all('context') };
   }
 

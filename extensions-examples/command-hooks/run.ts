@@ -3,15 +3,24 @@ import type { Context, Koda } from 'kodacli';
 import type { Hook } from './settings.ts';
 
 /** What a hook has said. It cannot allow a call: an extension only tightens koda's policy. */
-export interface Word {
+export interface Ruling {
   block?: string;
   ask?: string;
   context?: string;
 }
 
-function wordOf({ moment }: Hook, stdout: string, { ui }: Context): Word {
-  if (!stdout.trim().startsWith('{')) return { context: ['start', 'prompt'].includes(moment) ? stdout.trim() : '' };
-  const { hookSpecificOutput: own = {}, ...output } = JSON.parse(stdout);
+function parsed(stdout: string) {
+  try {
+    return stdout.trim().startsWith('{') ? JSON.parse(stdout) : undefined;
+  } catch {
+    return undefined; // plain text may start with a brace too
+  }
+}
+
+function rulingOf({ moment }: Hook, stdout: string, { ui }: Context): Ruling {
+  const json = parsed(stdout);
+  if (!json) return { context: ['start', 'prompt'].includes(moment) ? stdout.trim() : '' };
+  const { hookSpecificOutput: own = {}, ...output } = json;
   const decision = own.permissionDecision ?? output.decision;
   const reason = own.permissionDecisionReason ?? output.reason ?? output.stopReason ?? 'A hook says so.';
   if (output.systemMessage) ui.notify(output.systemMessage);
@@ -22,7 +31,7 @@ function wordOf({ moment }: Hook, stdout: string, { ui }: Context): Word {
 }
 
 /** The event goes in on stdin, as JSON. Exit code 2 blocks, and any other failure only warns. */
-export async function runHook(koda: Koda, hook: Hook, fields: object, ctx: Context): Promise<Word> {
+export async function runHook(koda: Koda, hook: Hook, fields: object, ctx: Context): Promise<Ruling> {
   const { cwd, projectRoot } = koda.paths;
   const inherited = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
   const env = { ...inherited, CLAUDE_PROJECT_DIR: projectRoot, GEMINI_PROJECT_DIR: projectRoot };
@@ -32,7 +41,7 @@ export async function runHook(koda: Koda, hook: Hook, fields: object, ctx: Conte
     stdin?.on('error', () => {}); // a hook need not read it
     stdin?.end(JSON.stringify({ session_id: ctx.conversation.id, cwd, hook_event_name: hook.event, ...fields }));
   });
-  if (code === 0) return wordOf(hook, stdout, ctx);
+  if (code === 0) return rulingOf(hook, stdout, ctx);
   if (code === 2) return { block: stderr.trim() || 'A hook says no.' };
   ctx.ui.notify(`The ${hook.event} hook \`${hook.command}\` failed. ${stderr.trim()}`);
   return {};

@@ -1,4 +1,5 @@
-// An MCP server on stdio, with one tool: the TODO and FIXME comments of a git repository, oldest first.
+// An MCP server on stdio, with one tool: the TODO and FIXME comments of a git repository. It dates the
+// first hundred, and lists those oldest first.
 // It is no plugin: any program could stand here.
 import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline';

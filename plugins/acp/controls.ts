@@ -3,8 +3,14 @@ import type { Context, Koda } from 'kodacli';
 import type { Peer } from './peer.ts';
 import { say } from './strings.ts';
 
-/** The editor has its own controls for what these do. */
-const TERMINAL_COMMANDS: string[] = ['auth', 'clear', 'copy', 'ide', 'new', 'quit', 'resume', 'theme'];
+/** The editor has its own controls for what these do. A user's command of the same name has another owner. */
+const TERMINAL_COMMANDS: Record<string, string[]> = {
+  controls: ['clear', 'copy', 'new', 'quit'],
+  models: ['auth'],
+  ide: ['ide'],
+  sessions: ['resume'],
+  themes: ['theme'],
+};
 
 /** What the editor shows around the conversation: its mode, its commands and how full its window is. */
 interface Controls {
@@ -34,7 +40,7 @@ export async function createControls(koda: Koda, peer: Peer, ctx: Omit<Context, 
 
     const availableCommands = koda.commands
       .list()
-      .filter(({ name }) => !TERMINAL_COMMANDS.includes(name))
+      .filter(({ name }) => !TERMINAL_COMMANDS[koda.commands.ownerOf(name) ?? '']?.includes(name))
       .map(({ name, description = '' }) => ({ name, description: koda.t(description), input: { hint: '' } }));
     const update: SessionUpdate = { sessionUpdate: 'available_commands_update', availableCommands };
     if (JSON.stringify(update) !== listed) peer.update(update);

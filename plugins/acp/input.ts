@@ -7,7 +7,7 @@ const MAX_LENGTH: number = 100_000;
 
 /** A `file:` address as a path, and the lines that it points at, as in `#L10:20`. */
 function placeOf(uri: string): { path: string; lines: string } | undefined {
-  const url = URL.canParse(uri) ? new URL(uri) : undefined;
+  const url = URL.parse(uri);
   if (url?.protocol !== 'file:' || (url.host && process.platform !== 'win32')) return undefined;
   return { path: fileURLToPath(url), lines: url.hash.slice(1) };
 }
@@ -20,8 +20,13 @@ export async function toInput(koda: Koda, blocks: readonly ContentBlock[]): Prom
   const workspace = await koda.services.find('workspace');
   const isHidden = await workspace?.ignoreFilter();
   const isExcluded = await (await koda.services.find('permissions'))?.readExclusions();
-  const isBarred = (path: string): boolean =>
-    [path, workspace?.real(path) ?? path].some((each) => isHidden?.(each) || isExcluded?.(each));
+  function isBarred(path: string): boolean {
+    try {
+      return [path, workspace?.real(path) ?? path].some((each) => isHidden?.(each) || isExcluded?.(each));
+    } catch {
+      return true; // where it leads cannot be known
+    }
+  }
   const show = (path: string): string => workspace?.show(path) ?? path;
   const attachments: Part[] = [];
 

@@ -83,7 +83,8 @@ async function begin({ koda, stop }: Launched, peer: Peer, request: SessionReque
   if (id !== conversation.id) ui.notify(say.copied);
   const controls = await createControls(koda, peer, { conversation, ui: { ...koda.ui, ...ui } });
   koda.hooks.onEvent((event, ctx) => {
-    if (ctx.conversation !== conversation) return;
+    if (ctx.conversation.root !== conversation) return;
+    if (ctx.conversation !== conversation) return view.showAsked(event);
     view.show(event);
     if (event.type === 'tool_end' || event.type === 'response') controls.announce();
   });
@@ -128,7 +129,10 @@ async function begin({ koda, stop }: Launched, peer: Peer, request: SessionReque
       const stopper = new AbortController();
       signal.addEventListener('abort', () => stopper.abort());
       const answer = Promise.resolve(earlier?.done).then(() => send(blocks, stopper.signal));
-      turn = { stopper, done: Promise.allSettled([answer]) };
+      const done = Promise.allSettled([answer]).then(() => {
+        if (turn?.stopper === stopper) turn = undefined;
+      });
+      turn = { stopper, done };
       return answer;
     },
     async close() {

@@ -80,6 +80,8 @@ export function createUi(koda: Koda, peer: Peer, view: View, turn: () => AbortCo
   }
 
   async function pick(picker: Picker): Promise<Picked | undefined> {
+    // By the time that there is an answer, another turn may have begun.
+    const stopper = turn();
     const later = await Promise.all((picker.later ?? []).map((list) => list.catch(() => [])));
     const choices = [...picker.choices, ...later.flat()];
     const oneOf = choices.map(({ value, label = value }) => ({ const: value, title: t(label) }));
@@ -87,7 +89,7 @@ export function createUi(koda: Koda, peer: Peer, view: View, turn: () => AbortCo
       ? askByForm(picker.title, { oneOf, default: picker.initial }, picker.signal)
       : askByButtons(picker, choices));
     if (value === undefined || !choices.some((choice) => choice.value === value)) {
-      if (picker.consent && !picker.signal?.aborted) turn()?.abort();
+      if (picker.consent && !picker.signal?.aborted) stopper?.abort();
       return undefined;
     }
     const switches = (picker.switches ?? []).map((side) => [side.name, side.initial ?? side.choices[0]?.value]);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { PlanEntry, ToolCallContent, ToolKind } from '@agentclientprotocol/sdk';
 import {
   type Change,
@@ -27,6 +28,8 @@ const KINDS: Record<Effect['kind'], ToolKind> = {
 /** A conversation's events, as the updates that an editor draws. */
 export interface View {
   show(event: KodaEvent): void;
+  /** Of a subagent's events, the editor hears only how a call that it was asked about has ended. */
+  showAsked(event: KodaEvent): void;
   /** Makes a call known to the editor, which must happen before it is asked about it. */
   introduce(call: ToolCall): { toolCallId: string; title: string; kind: ToolKind };
   replay(entries: readonly Entry[]): void;
@@ -63,15 +66,33 @@ function planOf({ todos }: ToolCall['args']): PlanEntry[] {
   );
 }
 
+/** The arguments of the last `write_todos` that worked. */
+function lastTodos(entries: readonly Entry[]): ToolCall['args'] | undefined {
+  const results = entries.filter((entry) => entry.type === 'result');
+  const id = results.findLast(({ name, isError }) => name === 'write_todos' && !isError)?.callId;
+  return entries.flatMap((entry) => (entry.type === 'assistant' ? entry.calls : [])).find((call) => call.id === id)
+    ?.args;
+}
+
 export function createView(koda: Koda, peer: Peer): View {
   /** The calls that the editor knows of and that have not ended, with their live output. */
-  const open = new Map<string, { output: string; timer?: NodeJS.Timeout }>();
+  const open = new Map<string, { call: ToolCall; output: string; timer?: NodeJS.Timeout }>();
 
-  function introduce({ id: toolCallId, name, args, effects }: ToolCall): ReturnType<View['introduce']> {
+  /** An id is unique only in its conversation, and a subagent's call may be asked about while its namesake is open. */
+  const aliases = new WeakMap<ToolCall, string>();
+  function idOf(call: ToolCall): string {
+    const rival = open.get(call.id)?.call;
+    if (rival && rival !== call && !aliases.has(call)) aliases.set(call, randomUUID());
+    return aliases.get(call) ?? call.id;
+  }
+
+  function introduce(call: ToolCall): ReturnType<View['introduce']> {
+    const { name, args, effects } = call;
+    const toolCallId = idOf(call);
     const title = `${name} ${subjectOf({ args }, MAX_SUBJECT)}`.trimEnd();
     const known = { toolCallId, title, kind: KINDS[effects[0]?.kind ?? 'unknown'] };
     if (open.has(toolCallId)) return known;
-    open.set(toolCallId, { output: '' });
+    open.set(toolCallId, { call, output: '' });
     const locations = effects.flatMap((effect) =>
       effect.kind === 'read' || effect.kind === 'write' ? [{ path: effect.path }] : [],
     );
@@ -103,12 +124,16 @@ export function createView(koda: Koda, peer: Peer): View {
   return {
     introduce,
     settle,
+    showAsked(event) {
+      if (event.type === 'tool_end' && open.get(idOf(event.call))?.call === event.call)
+        end(idOf(event.call), event.outcome.isError, contentOf(event.outcome));
+    },
     show(event) {
       if (event.type === 'delta' && event.kind === 'text') peer.stream(event.text);
       else if (event.type === 'delta')
         peer.update({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: event.text } });
       else if (event.type === 'restart') peer.say(koda.t(say.restart));
-      else if (event.type === 'tool_output') stream(event.call.id, event.text);
+      else if (event.type === 'tool_output') stream(idOf(event.call), event.text);
       else if (event.type === 'tool_start')
         peer.update({
           sessionUpdate: 'tool_call_update',
@@ -135,6 +160,8 @@ export function createView(koda: Koda, peer: Peer): View {
         for (const call of entry.calls) introduce({ ...call, effects: [] });
       }
       settle();
+      const todos = lastTodos(entries);
+      if (todos) peer.update({ sessionUpdate: 'plan', entries: planOf(todos) });
     },
   };
 }

@@ -24,8 +24,11 @@ function titleOf({ koda }: Scene, { start }: Checkpoint): string {
   return line.length > MAX_TITLE ? `${line.slice(0, MAX_TITLE).toWellFormed()}…` : line;
 }
 
+/** Swedish writes local time as 2026-01-31 14:05. */
+const timeOf = ({ start }: Checkpoint): string => new Date(start.time).toLocaleString('sv').slice(0, 16);
+
 /** The turns whose changes did not cancel out. If there are none, it says why. */
-function found({ conversation, ui, isOn }: Scene): Checkpoint[] {
+function checkpointsOrWhyNot({ conversation, ui, isOn }: Scene): Checkpoint[] {
   const all = checkpointsOf(conversation).filter(({ changes }) => netChanges(changes).length);
   if (!all.length)
     ui.print(!conversation.entries().length && !ui.interactive ? say.useResume : isOn ? say.none : say.off);
@@ -39,7 +42,7 @@ function tell({ tracker, ui }: Scene, heading: Text, outcome: Reverted): void {
 
 export function undo(scene: Scene, args: string): void {
   if (args) throw new KodaError('input', say.undoUsage);
-  const last = found(scene).at(-1);
+  const last = checkpointsOrWhyNot(scene).at(-1);
   if (!last) return;
   tell(scene, say.undone(titleOf(scene, last)), travel(scene.tracker, scene, [last], 'both'));
 }
@@ -59,11 +62,11 @@ export function redo(scene: Scene): void {
 /** `/restore`, and `/restore <number> [both|files|conversation]`. */
 export async function restore(scene: Scene, args: string): Promise<void> {
   const { ui, tracker } = scene;
-  const all = found(scene);
+  const all = checkpointsOrWhyNot(scene);
   if (!all.length) return;
   const choices = all.map((checkpoint, index) => ({
     value: String(index + 1),
-    label: `${index + 1}  ${new Date(checkpoint.start.time).toLocaleString('sv').slice(0, 16)}  ${titleOf(scene, checkpoint)}`,
+    label: `${index + 1}  ${timeOf(checkpoint)}  ${titleOf(scene, checkpoint)}`,
     hint: listed(namesOf(tracker, netChanges(checkpoint.changes))),
   }));
   if (!args && !ui.interactive) return ui.print(choices.map(({ label, hint }) => `${label}  (${hint})`).join('\n'));
@@ -92,7 +95,7 @@ function drawable({ objects }: Tracker, { path, before, after }: FileChange): Ch
 
 export function diff(scene: Scene): void {
   const { koda, tracker, ui } = scene;
-  const all = found(scene);
+  const all = checkpointsOrWhyNot(scene);
   const changes = netChanges(all.flatMap((checkpoint) => checkpoint.changes));
   const patch = (some: FileChange[]): string =>
     patchOf(tracker.objects, koda.paths.projectRoot, some, 'people').toString();

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { KodaError, type Text } from 'kodacli';
+import { putBack } from './put-back.ts';
 import { byPath, capture, type FileChange, isSame, isUnrecoverable, type State, statsOf } from './state.ts';
 import { say } from './strings.ts';
 import type { Tracker } from './tracker.ts';
@@ -38,34 +39,14 @@ function isFormerName(path: string, changed: ReadonlyMap<string, unknown>): bool
   return name !== path && changed.has(name);
 }
 
-function writeFile(path: string, bytes: Buffer, { mode, inode }: { mode: number; inode?: number }): void {
-  const old = statsOf(path);
-  // A new file would part it from the other names that it had. Names that it has got since belong to another file.
-  if (old && old.ino === inode) {
-    fs.chmodSync(path, old.mode | 0o200);
-    fs.writeFileSync(path, bytes);
-    fs.chmodSync(path, mode);
-    return;
-  }
-  const draft = join(dirname(path), `.koda-${process.pid}.tmp`);
-  try {
-    fs.writeFileSync(draft, bytes, { flag: 'wx', mode: 0o600 });
-    const owner = old ?? fs.statSync(dirname(path));
-    if (process.geteuid?.() === 0) fs.chownSync(draft, owner.uid, owner.gid);
-    fs.chmodSync(draft, mode);
-    fs.renameSync(draft, path);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-}
-
 /** Takes back changes, but none that someone has built on. All it overwrites or deletes is in the store first. */
 export function revert({ objects }: Tracker, changes: readonly FileChange[]): Reverted {
   const left = new Map<string, Text>();
   const failed = new Set<string>();
   let hasFailed = false;
 
-  function each<Item extends { path: string }>(items: readonly Item[], work: (item: Item) => void): void {
+  /** A path that fails is noted, and passed over from then on. */
+  function tryEach<Item extends { path: string }>(items: readonly Item[], work: (item: Item) => void): void {
     for (const item of items.filter(({ path }) => !failed.has(path))) {
       try {
         work(item);
@@ -82,7 +63,7 @@ export function revert({ objects }: Tracker, changes: readonly FileChange[]): Re
   const plan: FileChange[] = [];
   const changed = byPath(changes);
   const groups = [...changed].map(([path, own]) => ({ path, own }));
-  each(
+  tryEach(
     groups.sort((a, b) => (a.path < b.path ? -1 : 1)),
     ({ path, own }) => {
       const now = isDirect(path) && !isFormerName(path, changed) ? capture(objects, path) : null;
@@ -97,18 +78,24 @@ export function revert({ objects }: Tracker, changes: readonly FileChange[]): Re
   );
 
   // What must go, from the leaves up; what must come, from the top down; and last the modes that may close a folder.
-  each(plan.toReversed(), ({ path, before, after }) => {
+  tryEach(plan.toReversed(), ({ path, before, after }) => {
     if (before?.kind === 'folder' && after?.kind !== 'folder') fs.rmdirSync(path);
     else if (before && (before.kind !== after?.kind || before.kind === 'link')) fs.unlinkSync(path);
   });
-  each(plan, ({ path, before, after }) => {
+  tryEach(plan, ({ path, before, after }) => {
     if (!after) return;
     const isTaken = !before && after.kind !== 'folder' && statsOf(path);
     if (!isDirect(path) || isTaken) throw new KodaError('failed', say.changedSince);
     fs.mkdirSync(after.kind === 'folder' ? path : dirname(path), { recursive: true });
     if (after.kind === 'link') fs.symlinkSync(after.target, path);
-    if (after.kind === 'file') writeFile(path, objects.get(after.hash ?? '') as Buffer, after);
+    if (after.kind === 'file') putBack(path, objects.get(after.hash ?? '') as Buffer, after);
   });
-  each(plan.toReversed(), ({ path, after }) => after?.kind === 'folder' && fs.chmodSync(path, after.mode));
+  // A folder that had to stay was opened up for nothing.
+  for (const { path, before } of plan.toReversed()) {
+    if (failed.has(path) && before?.kind === 'folder' && statsOf(path)?.isDirectory()) fs.chmodSync(path, before.mode);
+  }
+  tryEach(plan.toReversed(), ({ path, after }) => {
+    if (after?.kind === 'folder') fs.chmodSync(path, after.mode);
+  });
   return { done: plan.filter(({ path }) => !failed.has(path)), left, hasFailed };
 }

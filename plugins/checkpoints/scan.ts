@@ -59,12 +59,12 @@ export async function scanRoot(scan: Scan, root: string, earlier?: string): Prom
   async function scanFolder(
     folder: string,
     hash: string | undefined,
-    isListed: boolean,
+    hasSameNames: boolean,
     above: string,
   ): Promise<string | undefined> {
     const old = trees.get(hash);
     let listed = old?.nodes ?? [];
-    if (!isListed || !old) {
+    if (!hasSameNames || !old) {
       const known = new Map(listed.map((node) => [node.name, node]));
       const names = unlessForbidden(() => fs.readdirSync(folder).sort());
       if (!names) return hash;
@@ -86,7 +86,9 @@ export async function scanRoot(scan: Scan, root: string, earlier?: string): Prom
           ? counted(earlierNode)
           : unlessForbidden(() => look(path, earlierNode, mustJudge), earlierNode);
       if (node?.state?.kind === 'folder') {
-        const tree = await scanFolder(path, node.tree, node === earlierNode, rules);
+        // A name that comes or goes changes its folder's ctime, and `look` would then have given a new node.
+        const isAsItWas = node === earlierNode;
+        const tree = await scanFolder(path, node.tree, isAsItWas, rules);
         if (tree !== node.tree) node = { ...node, tree };
       }
       if (node) nodes.push(node);

@@ -25,7 +25,7 @@ export async function registerCommands(
   const broken: { name: string; cause: Text }[] = [];
 
   for (const { folder, trusted, extension } of places) {
-    for (const found of commandFiles(folder)) {
+    for (const found of commandFiles(koda, folder)) {
       const name = extension && isTaken(found.name) ? `${extension.name}.${found.name}` : found.name;
       if (ours.has(name)) continue;
       try {
@@ -57,19 +57,33 @@ export async function registerCommands(
 }
 
 /** `git/status.toml` is `git:status`. Links are followed, and a folder that was seen already is not entered again. */
-function commandFiles(folder: string, prefix = '', seen = new Set<string>()): { name: string; file: string }[] {
+function commandFiles(
+  koda: Koda,
+  folder: string,
+  prefix = '',
+  seen = new Set<string>(),
+): { name: string; file: string }[] {
   if (seen.has(realpathSync(folder))) return [];
   seen.add(realpathSync(folder));
-  return readdirSync(folder)
+  return entriesIn(koda, folder)
     .filter((entry) => !entry.startsWith('.') && entry !== 'README.md')
     .sort()
     .reverse() // so that a.toml comes before a.md
     .flatMap((entry) => {
       const file = join(folder, entry);
       const name = prefix + entry.replace(/\s+/g, '-');
-      if (existsSync(file) && statSync(file).isDirectory()) return commandFiles(file, `${name}:`, seen);
+      if (existsSync(file) && statSync(file).isDirectory()) return commandFiles(koda, file, `${name}:`, seen);
       return /\.(toml|md)$/.test(entry) ? [{ name: name.replace(/\.\w+$/, ''), file }] : [];
     });
+}
+
+function entriesIn({ ui }: Koda, folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    ui.notify(KodaError.from(error).text);
+    return [];
+  }
 }
 
 async function readCommand(textFiles: Services['textFiles'], file: string): Promise<Record<string, unknown>> {

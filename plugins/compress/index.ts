@@ -6,12 +6,17 @@ const DEFAULT_THRESHOLD: number = 0.8;
 /** Keeps the context within the model's window: on request, near the limit, and after an overflow. */
 export default function compress(koda: Koda): void {
   const tokens = koda.services.need('tokens');
-  const isOn = koda.settings.register({ name: 'autoCompressContext', schema: { type: 'boolean' }, harmless: true });
+  const automatic = koda.settings.register({
+    name: 'autoCompressContext',
+    schema: { type: 'boolean' },
+    harmless: true,
+  });
   const share = koda.settings.register({
     name: 'chatCompression.contextPercentageThreshold',
     schema: { type: 'number', exclusiveMinimum: 0, maximum: 1 },
     harmless: true,
   });
+  const isOff = (): boolean => automatic.value === false;
   const threshold = (): number => share.value ?? DEFAULT_THRESHOLD;
 
   /** Those that have had their one try: at this step for an overflow, and in this turn after a failure. */
@@ -66,7 +71,7 @@ export default function compress(koda: Koda): void {
       const { conversation } = ctx;
       overflowed.delete(conversation);
       if (index === 0) failed.delete(conversation);
-      if (isOn.value === false || failed.has(conversation) || conversation.entries().length < 2) return;
+      if (isOff() || failed.has(conversation) || conversation.entries().length < 2) return;
       if (index > 0 && (await isFarBelow(conversation))) return;
       const request = await conversation.request();
       const limit = (request.model?.contextWindow ?? Infinity) * threshold();
@@ -79,7 +84,7 @@ export default function compress(koda: Koda): void {
   koda.hooks.onModelError(
     async ({ error }, ctx) => {
       if (!error.hints.overflow || compressing.has(ctx.conversation) || overflowed.has(ctx.conversation)) return;
-      if (isOn.value === false) return ctx.ui.notify(say.tryCommand);
+      if (isOff()) return ctx.ui.notify(say.tryCommand);
       overflowed.add(ctx.conversation);
       return (await makeRoom(ctx, true)) ? { retry: true } : undefined;
     },

@@ -1,4 +1,4 @@
-import { type Context, KodaError, type Message, type Part, type Usage } from 'kodacli';
+import { type Context, KodaError, type Message, type Part, type Reply, type Usage } from 'kodacli';
 import { say } from './strings.ts';
 import { isGuidance, shortened } from './trim.ts';
 
@@ -50,35 +50,47 @@ function pieceOf(blocks: readonly string[], start: number, bytes: number): strin
 export async function summarise(
   messages: readonly Message[],
   focus: string,
-  { conversation, signal }: Context,
+  ctx: Context,
 ): Promise<{ text: string; usage: Usage }> {
-  const { model } = await conversation.request();
+  const { model } = await ctx.conversation.request();
   let bytes = Math.max(MIN_PIECE_BYTES, (model?.contextWindow ?? 0) * BYTES_PER_WINDOW_TOKEN);
   const blocksFor = (limit: number): string[] => messages.flatMap((message) => blocksOf(message, limit));
   const whole = blocksFor(Infinity);
+  const brief = blocksFor(BRIEF_CHARACTERS);
   const usage = { inputTokens: 0, outputTokens: 0 };
   let summary = '';
+  let done = 0;
 
-  for (let start = 0; start < whole.length; ) {
+  while (done < whole.length) {
     const fits = pieceOf(whole, 0, bytes).length === whole.length;
-    const piece = pieceOf(fits ? whole : blocksFor(BRIEF_CHARACTERS), start, bytes);
-    const transcript = [...(summary ? [`[Summary of what came before]\n${summary}`] : []), ...piece].join('\n\n');
-    const text = `<transcript>\n${transcript}\n</transcript>\n\n${TASK}${focus && `\nAbove all, keep: ${focus}`}`;
+    const piece = pieceOf(fits ? whole : brief, done, bytes);
     try {
-      const request = { system: [{ text: ROLE }], messages: [{ type: 'user', content: [{ text }] } as const] };
-      const reply = await conversation.consult(request, { signal });
-      if (reply.incomplete) throw new KodaError('failed', say.cutOff);
-      summary = reply.text?.trim();
+      const reply = await askForSummary(summary, piece, focus, ctx);
       usage.inputTokens += reply.usage?.inputTokens ?? 0;
       usage.outputTokens += reply.usage?.outputTokens ?? 0;
+      summary = reply.text.trim();
+      done += piece.length;
     } catch (error) {
+      // After an overflow, the same place is tried again with half as much.
       bytes = Math.min(bytes, Buffer.byteLength(piece.join(''))) >> 1;
-      if (KodaError.from(error).hints.overflow && bytes >= MIN_PIECE_BYTES / 2) continue;
-      throw error;
+      if (!KodaError.from(error).hints.overflow || bytes < MIN_PIECE_BYTES / 2) throw error;
     }
-    if (!summary) throw new KodaError('failed', say.empty);
-    start += piece.length;
   }
   if (summary.length > Math.max(MIN_PIECE_BYTES, whole.join('').length)) throw new KodaError('failed', say.tooLong);
   return { text: summary, usage };
+}
+
+async function askForSummary(
+  earlier: string,
+  piece: string[],
+  focus: string,
+  { conversation, signal }: Context,
+): Promise<Reply> {
+  const transcript = [...(earlier ? [`[Summary of what came before]\n${earlier}`] : []), ...piece].join('\n\n');
+  const text = `<transcript>\n${transcript}\n</transcript>\n\n${TASK}${focus && `\nAbove all, keep: ${focus}`}`;
+  const request = { system: [{ text: ROLE }], messages: [{ type: 'user', content: [{ text }] } as const] };
+  const reply = await conversation.consult(request, { signal });
+  if (reply.incomplete) throw new KodaError('failed', say.cutOff);
+  if (!reply.text?.trim()) throw new KodaError('failed', say.empty);
+  return reply;
 }

@@ -19,8 +19,9 @@ export async function* checkModel(koda: Koda, ctx: Context): AsyncGenerator<Find
 
 /** A request could start a download of gigabytes, so one is made only if the provider has the model at hand. */
 async function* checkOwn(models: Services['models'], model: Model, ctx: Context): AsyncGenerator<Finding> {
-  const listed = await models.list(model, ctx.signal);
-  if (listed.some(({ id }) => id === model.id)) yield* judge(model, await models.probe(model, ctx));
+  const isFile = model.id.endsWith('.gguf') && !model.id.startsWith('hf:');
+  const isAtHand = isFile || (await models.list(model, ctx.signal)).some(({ id }) => id === model.id);
+  if (isAtHand) yield* judge(model, await models.probe(model, ctx));
   else yield { state: 'doubtful', subject: 'model', text: say.notTried(model.name) };
 }
 

@@ -12,7 +12,7 @@ const MANIFESTS: [string, string][] = [
   ['gemini-extension.json', 'GEMINI.md'],
 ];
 
-export const isTable = (value: unknown): value is Record<string, unknown> =>
+const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export async function readPackages(
@@ -38,7 +38,8 @@ export async function readPackage(
   const [name, contextFile = 'KODA.md'] = MANIFESTS.find(([file]) => existsSync(join(folder.path, file))) ?? [];
   const file = join(folder.path, name ?? '');
   try {
-    const raw = name ? (await import('./parse.ts')).parseManifest(await (await textFiles()).read(file)) : {};
+    const raw = name ? (await import('./parse.ts')).parseJson(await (await textFiles()).read(file)) : {};
+    if (!isTable(raw)) throw new KodaError('config', say.badField('JSON', '{ ... }'));
     return toPackage(koda, { name: basename(folder.path), ...folder }, raw, contextFile);
   } catch (error) {
     throw new KodaError(

@@ -1,6 +1,6 @@
-import { type Change, firstUnseenLine, type Services, type ToolContext } from 'kodacli';
+import { type Change, firstUnseenLine, type Receipt, type Services, type ToolContext } from 'kodacli';
 import { overwriteText } from './replace.ts';
-import { recall, remember } from './seen.ts';
+import { recall, remember, type Seen } from './seen.ts';
 
 const DIFF_MS: number = 1000;
 
@@ -38,10 +38,8 @@ export async function planChange(
   // An editor may hand an amended text back with other line endings.
   const approved = ctx.approved?.[0]?.after ?? proposed;
   const after = approved === proposed ? proposed : overwriteText(proposed, approved).text;
-  // What the model has seen is a part of the file, or an older version, so its new text would drop the rest.
-  const isKnown = file && whole && !seen?.own && ctx.receipts.some(({ key }) => key === real);
-  const unseen = isKnown ? firstUnseenLine(ctx.receipts, real, file.version) : undefined;
-  if (unseen !== undefined) {
+  const unseen = file && unseenLine(real, file.version, seen, ctx.receipts);
+  if (whole && unseen !== undefined) {
     throw new Error(
       `You had not seen ${shown} from line ${unseen + 1} on, so it was left alone. Use replace, or read all of it first.`,
     );
@@ -52,7 +50,7 @@ export async function planChange(
     change: { path, before, after },
     async apply() {
       await textFiles.save(real, file, bytes, { shown, ifChanged: stale.message });
-      remember(ctx.conversation, { path: real, version, encoding, own: true });
+      remember(ctx.conversation, { path: real, version, encoding, own: unseen === undefined, skipped: unseen });
       if (after === proposed) return `${verb} ${shown}.`;
       const { createPatch } = await import('diff');
       const patch = createPatch(shown, proposed, after, '', '', { stripTrailingCr: true, timeout: DIFF_MS });
@@ -60,4 +58,18 @@ export async function planChange(
       return `${verb} ${shown}. The user amended your version first, and the file holds theirs:\n${how}`;
     },
   };
+}
+
+/**
+ * Where the model has seen only a part of a file, or an older version, a whole new text would drop the rest. This is the
+ * first line of that rest. A file that it never opened has none.
+ */
+function unseenLine(
+  key: string,
+  version: string,
+  seen: Seen | undefined,
+  receipts: readonly Receipt[],
+): number | undefined {
+  if (seen?.own) return undefined;
+  return receipts.some((receipt) => receipt.key === key) ? firstUnseenLine(receipts, key, version) : seen?.skipped;
 }

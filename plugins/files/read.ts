@@ -1,8 +1,8 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import type { Services, ToolContext, ToolResult } from 'kodacli';
+import { firstUnseenLine, type Services, type ToolContext, type ToolResult } from 'kodacli';
 import { readImage } from './image.ts';
 import { notFound } from './list.ts';
-import { recall, remember } from './seen.ts';
+import { recall, remember, type Seen } from './seen.ts';
 
 const PAGE_BYTES: number = 48_000;
 
@@ -26,24 +26,45 @@ export async function readFile(
   const image = await readImage(real, shown);
   if (image) return image;
 
-  let file = await textFiles.open(real, { shown, encoding: args.encoding || undefined });
-  if (!file) throw await notFound(workspace, path);
-  // Later pages of an unchanged file need not name its encoding again, but a wrong one must not stick to UTF-8.
   const seen = recall(ctx.conversation, real);
-  const isPlainlyUtf8 = file.bytes && isUtf8(file.bytes) && !isAscii(file.bytes);
-  if (!args.encoding && !isPlainlyUtf8 && seen?.version === file.version && seen.encoding !== file.encoding) {
-    file = (await textFiles.open(real, { shown, encoding: seen.encoding })) ?? file;
-  }
+  const file = await open(textFiles, real, shown, args.encoding || undefined, seen);
+  if (!file) throw await notFound(workspace, path);
 
   const page = await file.page({ offset, limit, maxBytes: PAGE_BYTES, signal: ctx.signal });
   const { from, to, total } = page;
   if (from === to && offset > 0)
     throw new Error(`${shown} has only ${total} lines, so offset=${offset} is past its end.`);
 
-  const own = seen?.own && seen.version === file.version;
-  remember(ctx.conversation, { path: real, version: file.version, encoding: file.encoding, own });
   const receipts = [{ key: real, hash: file.version, range: { from, to, total } }];
-  return { text: total === 0 ? '[The file is empty.]' : page.text + footer(page), receipts };
+  const earlier = seen?.version === file.version ? seen : undefined;
+  const known = earlier
+    ? [{ key: real, hash: file.version, range: { from: 0, to: earlier.skipped ?? Infinity, total } }]
+    : [];
+  const skipped = firstUnseenLine([...ctx.receipts, ...known, ...receipts], real, file.version);
+  remember(ctx.conversation, {
+    path: real,
+    version: file.version,
+    encoding: file.encoding,
+    own: earlier?.own,
+    skipped,
+  });
+
+  const isOverruled = args.encoding && !/^utf-?8$/i.test(args.encoding) && file.encoding === 'utf-8';
+  const text = page.text + footer(page) + (isOverruled ? '\n[The file is UTF-8, and was read so.]' : '');
+  return { text: total === 0 ? '[The file is empty.]' : text, receipts };
+}
+
+/**
+ * Later pages of an unchanged file need not name its encoding again. A file that is plainly UTF-8 is opened so whatever
+ * was asked, or the next edit would put another encoding's bytes into it.
+ */
+async function open(textFiles: Services['textFiles'], path: string, shown: string, asked?: string, seen?: Seen) {
+  const file = await textFiles.open(path, { shown, encoding: asked });
+  const remembered = seen?.version === file?.version ? seen?.encoding : undefined;
+  const bytes = file?.bytes;
+  const isPlainlyUtf8 = bytes && isUtf8(bytes) && !isAscii(bytes) && !bytes.includes(0);
+  const encoding = isPlainlyUtf8 ? 'utf-8' : asked ? undefined : remembered;
+  return encoding && encoding !== file?.encoding ? textFiles.open(path, { shown, encoding }) : file;
 }
 
 function footer({ from, to, total, folded }: { from: number; to: number; total?: number; folded: boolean }): string {

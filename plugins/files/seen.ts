@@ -1,12 +1,14 @@
 import type { Conversation } from 'kodacli';
 
 /** A file as the agent last read or wrote it. It lives in the log, so it follows a resume and a rewind. */
-interface Seen {
+export interface Seen {
   path: string;
   version: string;
   encoding: string;
-  /** The agent wrote this version. */
+  /** The agent wrote this version, and knew all that was there before. */
   own?: boolean;
+  /** The first line that the model has skipped, if any. Receipts tell that too, but go when the context is compressed. */
+  skipped?: number;
 }
 
 const KIND: string = 'files.seen';

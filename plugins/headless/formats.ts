@@ -26,7 +26,9 @@ function terminalText(stdout: NodeJS.WriteStream, { ui }: Koda): Format {
     last = text;
     stdout.write(printable(text.replaceAll('\r', '')));
   };
-  const endLine = (): void => void (withNewline(last) !== last && write('\n'));
+  function endLine(): void {
+    if (withNewline(last) !== last) write('\n');
+  }
   return {
     begin() {},
     print: (text) => write(withNewline(text)),
@@ -87,8 +89,10 @@ function json(stdout: NodeJS.WriteStream, koda: Koda): Format {
 
 function streamJson(stdout: NodeJS.WriteStream, koda: Koda): Format {
   const tally = createTally();
-  const emit = (type: string, fields: object): void =>
-    void stdout.write(`${JSON.stringify({ type, timestamp: new Date().toISOString(), ...fields })}\n`);
+  let incomplete: boolean | undefined;
+  function emit(type: string, fields: object): void {
+    stdout.write(`${JSON.stringify({ type, timestamp: new Date().toISOString(), ...fields })}\n`);
+  }
   return {
     begin: (session_id, model) => emit('init', { session_id, model: model ?? null }),
     print: (content) => emit('message', { role: 'assistant', content }),
@@ -100,6 +104,7 @@ function streamJson(stdout: NodeJS.WriteStream, koda: Koda): Format {
         emit('error', { severity: 'warning', message: 'The response starts again. Drop its earlier deltas.' });
       if (event.type !== 'entry') return;
       const { entry } = event;
+      if (entry.type === 'assistant') incomplete = entry.incomplete;
       const text = 'content' in entry ? entry.content.map((part) => part.text).join('\n\n') : '';
       if (entry.type === 'user') emit('message', { role: 'user', content: text });
       if (entry.type === 'result') {
@@ -112,7 +117,7 @@ function streamJson(stdout: NodeJS.WriteStream, koda: Koda): Format {
     end(outcome) {
       const error = outcome instanceof KodaError ? describeError(outcome, koda) : undefined;
       if (error) emit('error', { severity: 'error', message: error.message });
-      emit('result', { status: error ? 'error' : 'success', error, stats: tally.stats() });
+      emit('result', { status: error ? 'error' : 'success', error, incomplete, stats: tally.stats() });
     },
   };
 }

@@ -44,11 +44,12 @@ const isPort = (port: number): boolean => Number.isInteger(port) && port > 0 && 
 /** The companions to try: the one that the terminal names, or else those whose editor has this directory open. */
 export function findCompanions({ env, paths }: Koda): Companion[] {
   const known = readDiscoveryFiles(join(env.TMPDIR ?? tmpdir(), 'gemini', 'ide'));
-  const named = env.KODA_CLI_IDE_SERVER_PORT || env.GEMINI_CLI_IDE_SERVER_PORT;
+  const variable = env.KODA_CLI_IDE_SERVER_PORT ? 'KODA_CLI_IDE_SERVER_PORT' : 'GEMINI_CLI_IDE_SERVER_PORT';
+  const named = env[variable];
   if (!named) return known.filter((companion) => isPort(companion.port) && holds(companion, paths.cwd));
 
   const port = Number(named);
-  if (!isPort(port)) throw new KodaError('config', say.badPort(named));
+  if (!isPort(port)) throw new KodaError('config', say.badPort(named, variable));
   const companion = known.find((each) => each.port === port) ?? { port, authToken: env.GEMINI_CLI_IDE_AUTH_TOKEN };
   if (companion.workspacePath && !holds(companion, paths.cwd))
     throw new KodaError('config', say.elsewhere(companion.workspacePath));

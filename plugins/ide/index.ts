@@ -25,7 +25,9 @@ export default function ide(koda: Koda): void {
     const isServing = koda.flags.get('acp') || koda.flags.get('experimental-acp');
     if (link || !setting.value || isServing) return;
     const opened = await connect();
-    void opened.settled.then(() => opened.editor() || opened !== link || koda.ui.notify(opened.status()));
+    void opened.settled.then(() => {
+      if (opened === link && !opened.editor()) koda.ui.notify(opened.status());
+    });
   });
   koda.hooks.onStop(disconnect);
 

@@ -23,9 +23,9 @@ export const say = {
     en: `Not connected to the editor: it has ${folders} open, and koda runs outside that.`,
     ru: `Редактор не подключён: в нём открыто ${folders}, а koda запущена в другом месте.`,
   }),
-  badPort: (port: string): Text => ({
-    en: `Not connected to the editor: "${port}" in the IDE_SERVER_PORT variable is no port.`,
-    ru: `Редактор не подключён: «${port}» в переменной IDE_SERVER_PORT — не номер порта.`,
+  badPort: (port: string, variable: string): Text => ({
+    en: `Not connected to the editor: "${port}" in ${variable} is no port.`,
+    ru: `Редактор не подключён: «${port}» в переменной ${variable} — не номер порта.`,
   }),
   unreachable: (port: number, cause: string): Text => ({
     en: `Not connected to the editor on port ${port} (${cause}). /ide enable tries again.`,

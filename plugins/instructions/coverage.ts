@@ -1,12 +1,12 @@
 import { firstUnseenLine, type Receipt } from 'kodacli';
-import type { Link } from './chain.ts';
+import type { InstructionFile } from './trail.ts';
 
 /** Where the model must go on reading a file, as it is now. Nothing if the receipts cover it all. */
-export const missingFrom = ({ real, content }: Link, receipts: readonly Receipt[]): number | undefined =>
+export const missingFrom = ({ real, content }: InstructionFile, receipts: readonly Receipt[]): number | undefined =>
   firstUnseenLine(receipts, real, content.version);
 
 /** The call that would deliver a file from a line on. */
-export function howToRead({ content }: Link, shown: string, line: number): string {
+export function howToRead({ content }: InstructionFile, shown: string, line: number): string {
   const encoding = content.encoding ? ` and its encoding (it is not UTF-8; try encoding="${content.encoding}")` : '';
   return `read_file with file_path=${JSON.stringify(shown)}${line ? `, offset=${line}` : ''}${encoding}`;
 }

@@ -1,16 +1,17 @@
 import { type FileRead, firstUnseenLine, type Part, type Receipt, receiptsOf, type ToolContext } from 'kodacli';
-import { chainOf, type Finder, type Trail } from './chain.ts';
 import { missingFrom } from './coverage.ts';
 import { noteOriginals } from './cuts.ts';
 import { READ_BYTES } from './file.ts';
+import type { Finder } from './finder.ts';
 import { reminder, scopeKey, scopeReceipt, scopeReminders } from './reminder.ts';
+import { chainOf, type Trail } from './trail.ts';
 
 const PREAMBLE: string =
   "Follow the instructions in <system-reminder> blocks, here and in tool results. Each applies only to files inside its scope, and a deeper directory's take precedence.";
 
 export async function systemParts(finder: Finder): Promise<Part[]> {
   const trail = await finder.atStart();
-  const parts = chainOf(trail).map((link) => reminder(finder, link, link.content.start));
+  const parts = chainOf(trail).map((file) => reminder(finder, file, file.content.start));
   if (!parts.length) return [];
   return [{ text: PREAMBLE, source: 'system prompt' }, ...parts, ...scopeReminders(finder, trail, receiptsOf(parts))];
 }
@@ -31,15 +32,15 @@ async function withInstructions(finder: Finder, trail: Trail, given: FileRead, c
   const attachments = [...read.attachments];
   let room = READ_BYTES - (own ? Buffer.byteLength(read.text) : 0);
 
-  for (const link of chain) {
-    const line = link === own ? undefined : missingFrom(link, have);
+  for (const file of chain) {
+    const line = file === own ? undefined : missingFrom(file, have);
     if (line === undefined) continue;
     // The rest of an oversized file is for the model to fetch, or each read here would cost it 32 KiB more.
-    const isDue = link.content.start && room > 0 && !(line > 0 && link.content.isOversized);
-    const page = isDue ? await link.content.page({ offset: line, maxBytes: room }) : undefined;
+    const isDue = file.content.start && room > 0 && !(line > 0 && file.content.isOversized);
+    const page = isDue ? await file.content.page({ offset: line, maxBytes: room }) : undefined;
     room -= Buffer.byteLength(page?.text ?? '');
-    attachments.push(reminder(finder, link, page?.text ? page : undefined, line));
-    if (!page || page.to !== page.total) finder.workspace.allowReading(ctx.conversation, link.real);
+    attachments.push(reminder(finder, file, page?.text ? page : undefined, line));
+    if (!page || page.to !== page.total) finder.workspace.allowReading(ctx.conversation, file.real);
   }
   // A file that is read in its own place needs no word on its scope.
   const receipts = [...read.receipts, ...(own && read.receipts.length ? [scopeReceipt(own)] : [])];

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Koda, Text } from 'kodacli';
-import type { Finder, Trail } from './chain.ts';
+import type { Finder } from './finder.ts';
 import { say } from './strings.ts';
+import type { Trail } from './trail.ts';
 
 /** Every instruction file on the way to a path, with whether it counts and why. */
 export async function explain({ t }: Koda, finder: Finder, given: string): Promise<string> {

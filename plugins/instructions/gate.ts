@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import type { CallContext, ToolCall, Verdict } from 'kodacli';
-import { chainOf, type Finder } from './chain.ts';
 import { howToRead, missingFrom } from './coverage.ts';
+import type { Finder } from './finder.ts';
+import { chainOf } from './trail.ts';
 
 /** Bytes of instructions for each token of the window. Any more would be compressed away before they were all read. */
 const ROOM: number = 3;
@@ -15,15 +16,15 @@ export async function gate(finder: Finder, call: ToolCall, ctx: CallContext): Pr
 
   for (const effect of call.effects) {
     if (effect.kind !== 'write') continue;
-    for (const link of chainOf(await finder.forPath(effect.path))) {
-      if (!link.isRequired || missingFrom(link, ctx.receipts) === undefined) continue;
-      const shown = workspace.show(link.path);
-      const line = missingFrom(link, [...ctx.receipts, ...ctx.pending]);
+    for (const file of chainOf(await finder.forPath(effect.path))) {
+      if (!file.isRequired || missingFrom(file, ctx.receipts) === undefined) continue;
+      const shown = workspace.show(file.path);
+      const line = missingFrom(file, [...ctx.receipts, ...ctx.pending]);
       if (line === undefined) justSent.add(shown);
-      else toRead.add(`- ${howToRead(link, shown, line)}`);
-      sizes.set(shown, statSync(link.real).size);
+      else toRead.add(`- ${howToRead(file, shown, line)}`);
+      sizes.set(shown, statSync(file.real).size);
       // It may lie above the launch directory, or behind a link, and the gate must be passable.
-      workspace.allowReading(ctx.conversation, link.real);
+      workspace.allowReading(ctx.conversation, file.real);
     }
   }
   if (!toRead.size && !justSent.size) return undefined;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Koda } from 'kodacli';
-import type { Finder } from './chain.ts';
 import { mendReceipts } from './cuts.ts';
+import type { Finder } from './finder.ts';
 import { say } from './strings.ts';
 
 const DEFAULT_NAMES: string[] = ['KODA.md', 'AGENTS.md', 'agents.md', 'AGENT.md'];
@@ -35,7 +35,7 @@ export default function instructions(koda: Koda): void {
   let made: Promise<Finder> | undefined;
   function finder(): Promise<Finder> {
     made ??= (async () =>
-      (await import('./chain.ts')).createFinder({
+      (await import('./finder.ts')).createFinder({
         koda,
         workspace: await workspace(),
         textFiles: await textFiles(),
@@ -61,10 +61,9 @@ export default function instructions(koda: Koda): void {
 
   const delivery = () => import('./delivery.ts');
 
-  koda.hooks.onSession(
-    async (ctx) =>
-      !ctx.parent && (await hasAnyAtStart()) && (await import('./notices.ts')).checkStart(await finder(), ctx),
-  );
+  koda.hooks.onSession(async (ctx) => {
+    if (!ctx.parent && (await hasAnyAtStart())) await (await import('./notices.ts')).checkStart(await finder(), ctx);
+  });
 
   koda.hooks.buildRequest(async (request) => {
     if (!(await hasAnyAtStart())) return;

@@ -1,6 +1,7 @@
 import type { Context } from 'kodacli';
-import { chainOf, type Finder, type Skipped } from './chain.ts';
+import type { Finder } from './finder.ts';
 import { say } from './strings.ts';
+import { chainOf, type Skipped } from './trail.ts';
 
 /** The other reasons to skip a file are someone's choice. */
 const SURPRISES: Skipped['why'][] = ['unreadable', 'untrusted', 'outside', 'deep'];

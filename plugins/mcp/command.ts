@@ -26,7 +26,11 @@ function overview({ t }: Koda, server: Server): string {
 
 async function details(koda: Koda, server: Server): Promise<string> {
   const listed = server.state === 'connected' ? server.connection?.list('resources') : undefined;
-  const resources = (await listed?.catch(({ text }: KodaError) => void Object.assign(server, { error: text }))) ?? [];
+  const withoutResources = ({ text }: KodaError): [] => {
+    server.error = text;
+    return [];
+  };
+  const resources = (await listed?.catch(withoutResources)) ?? [];
   const firstLine = (text = ''): string => text.trim().split('\n')[0] ?? '';
   return [
     overview(koda, server),
@@ -52,9 +56,20 @@ async function changeCredentials(koda: Koda, server: Server, verb: string, calle
   });
 }
 
-/** `/mcp`, and the subcommands that do the same. */
-export async function runCommand(koda: Koda, hub: Hub, line: string, caller: Caller): Promise<void> {
+/** A person can ask once more about a server that is still connecting. A script cannot, so it waits. */
+function lookAgain(hub: Hub, chosen: Server[], { ui }: Caller): Promise<unknown> {
+  if (!ui.interactive) return hub.states();
+  return Promise.all(chosen.filter(({ state }) => state === 'connected').map((server) => server.refresh()));
+}
+
+/** What was typed after `/mcp`. `desc` and `refresh` are Gemini CLI's words for the details and for `reconnect`. */
+export function parseLine(line: string): [verb: string, name: string] {
   const [, verb = '', name = ''] = /^(?:(list|desc|reconnect|refresh|auth|logout)(?:\s+|$))?(.*)$/s.exec(line) ?? [];
+  return [verb || (name ? 'desc' : 'list'), name];
+}
+
+/** `/mcp`, and the subcommands that do the same. */
+export async function runCommand(koda: Koda, hub: Hub, [verb, name]: [string, string], caller: Caller): Promise<void> {
   const all = [...hub.servers.values()];
   const isHeld = !koda.settings.trusted && koda.settings.stored('workspace', 'mcpServers');
   if (isHeld) caller.ui.notify(say.untrusted);
@@ -65,12 +80,9 @@ export async function runCommand(koda: Koda, hub: Hub, line: string, caller: Cal
   const chosen = named ? [named] : all;
 
   if (named && (verb === 'auth' || verb === 'logout')) await changeCredentials(koda, named, verb, caller);
-  if (!['', 'list', 'desc'].includes(verb)) await Promise.all(chosen.map((server) => server.connect()));
-  // A person can look again, and a script cannot.
-  else if (!caller.ui.interactive) await hub.states();
-  else await Promise.all(chosen.map((server) => server.state === 'connected' && server.refresh()));
+  if (verb === 'list' || verb === 'desc') await lookAgain(hub, chosen, caller);
+  else await Promise.all(chosen.map((server) => server.connect()));
 
-  const isDetailed = verb === 'desc' || (named && !verb);
-  const views = await Promise.all(chosen.map((server) => (isDetailed ? details : overview)(koda, server)));
+  const views = await Promise.all(chosen.map((server) => (verb === 'desc' ? details : overview)(koda, server)));
   caller.ui.print(views.join('\n').trimEnd());
 }

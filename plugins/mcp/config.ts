@@ -14,6 +14,8 @@ export interface Definition {
   shown: string;
   /** Why it cannot be started. */
   flaw?: Text;
+  /** The user has switched it off, so a flaw does not matter. */
+  isOff: boolean;
 }
 
 const TEXT: Schema = { type: 'string' };
@@ -53,19 +55,32 @@ export function flawOf(config: McpServerConfig): Text | undefined {
 
 export function define(name: string, given: unknown, origin?: string, written = given): Definition {
   const flaw = flawOf(given as McpServerConfig);
-  if (flaw) return { name, config: {}, origin, shown: '', flaw };
+  const { disabled, enabled } = (given ?? {}) as McpServerConfig;
+  const isOff = disabled === true || enabled === false;
+  if (flaw) return { name, config: {}, origin, shown: '', flaw, isOff };
   const { command, args = [], ...rest } = written as McpServerConfig;
   const shown = addressOf(rest)?.replace(/\/\/[^/]*@|\?.*/g, (part) => (part[0] === '/' ? '//' : ''));
-  return { name, config: given as McpServerConfig, origin, shown: shown ?? [command, ...args].join(' ') };
+  return { name, config: given as McpServerConfig, origin, isOff, shown: shown ?? [command, ...args].join(' ') };
+}
+
+/** Settings come with `$VAR` expanded, and a manifest does not. One that is not set stays as it is written. */
+function withVariables(config: unknown, env: NodeJS.ProcessEnv): object {
+  const expand = (text: string): string =>
+    text.replace(
+      /\$(?:(\w+)|\{(\w+)\})/g,
+      (whole, bare, braced) => (Object.hasOwn(env, bare ?? braced) && env[bare ?? braced]) || whole,
+    );
+  return JSON.parse(JSON.stringify(config ?? {}), (_, value) => (typeof value === 'string' ? expand(value) : value));
 }
 
 /** The servers of the extensions and of the settings. Of two with one name, the settings' counts. */
 export async function readDefinitions(koda: Koda, setting: ServersSetting): Promise<Definition[]> {
   const found = new Map<string, Definition>();
+  const env = (await koda.services.find('secrets'))?.childEnv() ?? koda.env;
   for (const { path, mcpServers } of (await koda.services.find('extensions'))?.list() ?? []) {
     for (const [name, config] of Object.entries(mcpServers)) {
       // Only the user can do away with approval.
-      found.set(name, define(name, { ...(config as object), trust: false }, path));
+      found.set(name, define(name, { ...withVariables(config, env), trust: false }, path, config));
     }
   }
 
@@ -81,5 +96,5 @@ export async function readDefinitions(koda: Koda, setting: ServersSetting): Prom
       else found.set(name, define(name, config, file, koda.settings.stored(scope, ['mcpServers', name])));
     }
   }
-  return [...found.values()].filter(({ config }) => !config.disabled && config.enabled !== false);
+  return [...found.values()].filter(({ isOff }) => !isOff);
 }

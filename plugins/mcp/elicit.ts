@@ -85,7 +85,8 @@ async function askText(title: Text, field: Field, _: boolean, { ui, signal }: As
   const typed = await ui.ask(question, { signal });
   if (typed === undefined) return undefined;
   if (!typed.trim()) return { value: field.default };
-  const number = Number(typed.replace(',', '.'));
+  // A comma is a decimal point to many people, but 1,000 could be either, and so is asked again.
+  const number = Number(typed.trim().replace(/,(?!\d{3}$)/, '.'));
   return { value: field.type !== 'string' && Number.isFinite(number) ? number : typed };
 }
 

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context, Koda, Registration, Ui } from 'kodacli';
-import { addressOf, type Definition, define, readDefinitions, type ServersSetting } from './config.ts';
+import { type Definition, define, readDefinitions, type ServersSetting } from './config.ts';
 import { registerPrompts } from './prompts.ts';
 import { offerSearch } from './search.ts';
 import { createServer, type Server } from './server.ts';
 import type { Mcp } from './service.ts';
 import { say } from './strings.ts';
 import { registerTools } from './tools.ts';
+import { joinTurns } from './turns.ts';
 
 const WAIT_MS: number = 10_000;
-const MAX_INSTRUCTIONS: number = 2000;
 
 /** All the servers, and their place in koda. */
 export interface Hub extends Mcp {
@@ -32,7 +32,6 @@ export async function createHub(koda: Koda, setting: ServersSetting): Promise<Hu
   let registrations: Registration[] = [];
   let watcher: Ui | undefined;
   let isStarted = false;
-  let knownRoots = workspace?.roots.length;
 
   /** All of it anew and in the order of the settings, so that no name depends on which server came first. */
   function publish(): void {
@@ -47,7 +46,7 @@ export async function createHub(koda: Koda, setting: ServersSetting): Promise<Hu
   }
 
   function put(definition: Definition): Server {
-    const onFailure = ({ name, error = '', failures = 0 }: Server): void => {
+    const onFailure = ({ name, error = '', failures }: Server): void => {
       if (watcher && failures <= 1) koda.ui.notify(say.failed(name, error));
     };
     const server = createServer(koda, definition, { onChange: publish, onFailure });
@@ -55,6 +54,7 @@ export async function createHub(koda: Koda, setting: ServersSetting): Promise<Hu
     return server;
   }
 
+  /** Waits, though not for long, until the servers have connected and their lists are fresh. */
   async function settle({ ui }: Partial<Pick<Context, 'ui'>> = {}, among = all()): Promise<void> {
     const awaited = among.flatMap((server) => server.refresh() ?? []).filter((work) => !overdue.has(work));
     if (!awaited.length) return;
@@ -94,49 +94,7 @@ export async function createHub(koda: Koda, setting: ServersSetting): Promise<Hu
 
   await reconfigure();
   offerSearch(koda, all);
-
-  // First, so that whoever measures the request finds the tools in it.
-  koda.hooks.beforeStep(
-    async ({ index }, ctx) => {
-      for (const server of all()) {
-        // Sessions expire and laptops sleep. So a remote server that had worked is tried at once, and then once a turn.
-        const isDue = server.failures === 1 || (server.failures && index === 0);
-        if (server.state === 'failed' && isDue && addressOf(server.config)) void server.connect();
-        else if (server.state === 'connected' && knownRoots !== workspace?.roots.length)
-          server.connection?.rootsChanged();
-      }
-      knownRoots = workspace?.roots.length;
-      await settle(ctx);
-    },
-    { stage: 'pre', timeout: Infinity },
-  );
-
-  // An unknown command may be the prompt of a server that is still connecting.
-  koda.hooks.onSlashCommand(
-    async ({ name }, ctx) => {
-      if (!koda.commands.find(name)) await settle(ctx);
-    },
-    { timeout: Infinity },
-  );
-
-  koda.hooks.onInput(
-    async (input, ctx) => {
-      const named = all().filter(({ name }) => (input.typed ?? input.text).includes(`@${name}:`));
-      if (!named.length) return undefined;
-      await settle(ctx, named);
-      return (await import('./resources.ts')).attachResources(named, input, ctx);
-    },
-    { timeout: Infinity },
-  );
-
-  koda.hooks.buildRequest((request) => {
-    const sections = all().flatMap(({ name, connection, state }) => {
-      const text = state === 'connected' && connection?.instructions()?.trim().slice(0, MAX_INSTRUCTIONS);
-      const source = `mcp: ${name}`;
-      return text ? [{ text: `The MCP server "${name}" says of its tools:\n${text.toWellFormed()}`, source }] : [];
-    });
-    return { ...request, system: [...request.system, ...sections] };
-  });
+  joinTurns(koda, all, settle, workspace);
 
   return {
     servers,

@@ -74,7 +74,10 @@ export default function mcp(koda: Koda): void {
   koda.commands.register({
     name: 'mcp',
     description: say.about.command,
-    run: async (args, ctx) => (await import('./command.ts')).runCommand(koda, await hub(), args, ctx),
+    async run(line, ctx) {
+      const { parseLine, runCommand } = await import('./command.ts');
+      await runCommand(koda, await hub(), parseLine(line), ctx);
+    },
   });
 
   for (const [verb, shape] of Object.entries(SUBCOMMANDS) as [keyof typeof SUBCOMMANDS, Partial<Subcommand>][]) {
@@ -84,7 +87,7 @@ export default function mcp(koda: Koda): void {
       description: say.about[verb],
       async run(args, ctx) {
         if (verb === 'add' || verb === 'remove') return (await import('./configure.ts'))[verb](koda, args, ctx);
-        return (await import('./command.ts')).runCommand(koda, await hub(), [verb, ...args].join(' '), ctx);
+        return (await import('./command.ts')).runCommand(koda, await hub(), [verb, args[0] ?? ''], ctx);
       },
     });
   }

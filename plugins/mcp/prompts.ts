@@ -1,10 +1,8 @@
 import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { type Command, type Context, type Koda, KodaError, type Registration } from 'kodacli';
+import { parseArguments, usage } from './arguments.ts';
 import type { Server } from './server.ts';
 import { say } from './strings.ts';
-
-/** A word, or `--name=` and a word. A quote counts only at a word's start, so that "it's" stays whole. */
-const WORD: RegExp = /(?:--([\p{L}\p{N}_.-]+)(?:=|\s+(?!--)))?(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S*))\s*/guy;
 
 export const fullName = (server: string, { name }: Prompt): string => `${server}:${name}`.replace(/\s+/g, '-');
 
@@ -18,39 +16,6 @@ export function registerPrompts(koda: Koda, server: Server): Registration[] {
     return [koda.commands.register({ name, aliases, description, run: (line, ctx) => run(server, prompt, line, ctx) })];
   });
 }
-
-/** The words without a name fill the arguments that are left, in order, and the last of those takes the rest. */
-function parseArguments(prompt: Prompt, line: string): Map<string, string> {
-  const names = (prompt.arguments ?? []).map(({ name }) => name);
-  const values = new Map<string, string>();
-  const loose: { value: string; typed: string }[] = [];
-  for (const [typed, name, double, single, bare = ''] of line.matchAll(WORD)) {
-    const value = double ?? single ?? bare;
-    if (name && names.includes(name)) values.set(name, value);
-    // Inside free text, a word such as --force is part of that text.
-    else if (name && names.length && !loose.length && typed.startsWith(`--${name}=`))
-      throw new KodaError('input', say.unknownArgument(name, usage(prompt)));
-    else if (typed) loose.push({ value: name ? typed.trim() : value, typed });
-  }
-  const open = names.filter((name) => !values.has(name));
-  if (loose.length && names.length && !open.length) throw new KodaError('input', say.tooMany(usage(prompt)));
-  open.slice(0, loose.length).forEach((name, at) => {
-    const rest = loose.slice(at, at === open.length - 1 ? undefined : at + 1);
-    values.set(
-      name,
-      rest.length > 1
-        ? rest
-            .map(({ typed }) => typed)
-            .join('')
-            .trim()
-        : (rest[0]?.value ?? ''),
-    );
-  });
-  return values;
-}
-
-const usage = ({ name, arguments: all = [] }: Prompt): string =>
-  [`/${name}`, ...all.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`))].join(' ');
 
 async function run(
   server: Server,

@@ -7,7 +7,8 @@ const MAX_LENGTH: number = 100_000;
 
 /** The addresses that a text mentions as `@server:uri` or `@server:"uri"`, outside code. */
 function mentionsOf(server: string, text: string): Set<string> {
-  const words = text.replace(/(`+)[\s\S]*?\1/g, '').match(/(?<=^|[\s(«"'])@(?:[^\s:]+:"[^"]+"|\S+)/g) ?? [];
+  const words =
+    text.replace(/(?<!`)(`+)(?!`)[\s\S]*?(?<!`)\1/g, '').match(/(?<=^|[\s(«"'])@(?:[^\s:]+:"[^"]+"|\S+)/g) ?? [];
   const uris = words.filter((word) => word.startsWith(`@${server}:`)).map((word) => word.slice(server.length + 2));
   const bare = (uri: string): string =>
     /^".+"$/.test(uri) ? uri.slice(1, -1) : uri.replace(/(?<![.,;:!?)\]"'»…])[.,;:!?)\]"'»…]+$/, '');

@@ -13,8 +13,8 @@ export interface Server extends Definition, McpServerState, Omit<Lists, 'resourc
   challenge?: Challenge;
   /** It is connecting, or listing again what has changed. */
   work?: Promise<void>;
-  /** How many attempts have failed since it last worked, if it ever did. */
-  failures?: number;
+  /** How many attempts have failed since it last worked. It stays 0 for one that never did. */
+  failures: number;
   /** Resolves when the attempt is over, however it went. */
   connect(): Promise<void>;
   /** Lists again, if it has announced a change. Not at once on that news, or two could keep each other busy for ever. */
@@ -32,6 +32,7 @@ export function createServer(koda: Koda, definition: Definition, events: ServerE
   let attempt: object | undefined;
   let closing: Promise<unknown> = Promise.resolve();
   let isStale = false;
+  let hasWorked = false;
 
   function update(change: Partial<Server>): void {
     Object.assign(server, change);
@@ -49,19 +50,16 @@ export function createServer(koda: Koda, definition: Definition, events: ServerE
     if (from !== attempt) return;
     void close();
     if (server.challenge) update({ state: 'unauthorized', error: say.signIn(server.name) });
-    else
-      update({
-        state: 'failed',
-        error: cause,
-        failures: server.failures === undefined ? undefined : server.failures + 1,
-      });
+    else update({ state: 'failed', error: cause, failures: hasWorked ? server.failures + 1 : 0 });
     events.onFailure(server);
   }
 
   function track(from: object, job: Promise<void>): Promise<void> {
     const work = job
       .catch((error) => fail(from, KodaError.from(error).text))
-      .finally(() => server.work === work && Object.assign(server, { work: undefined }));
+      .finally(() => {
+        if (server.work === work) server.work = undefined;
+      });
     server.work = work;
     return work;
   }
@@ -76,7 +74,9 @@ export function createServer(koda: Koda, definition: Definition, events: ServerE
       connection.list('tools'),
       connection.list('prompts').catch(withoutPrompts),
     ]);
-    if (from === attempt) update({ state: 'connected', tools, prompts, failures: 0 });
+    if (from !== attempt) return;
+    hasWorked = true;
+    update({ state: 'connected', tools, prompts, failures: 0 });
   }
 
   async function open(from: object): Promise<void> {
@@ -103,6 +103,7 @@ export function createServer(koda: Koda, definition: Definition, events: ServerE
     state: 'connecting',
     tools: [],
     prompts: [],
+    failures: 0,
     close,
     refresh: () =>
       server.work ??

@@ -1,18 +1,18 @@
 import { type Choice, KodaError, type ListedModel, type Ui } from 'kodacli';
 import { PRESETS } from './presets.ts';
-import { type Directory, defaultSource, namedSource, providerNamedBy, type Source } from './resolve.ts';
+import { defaultSource, type Lookup, namedSource, providerNamedBy, type Source } from './resolve.ts';
 import { say } from './strings.ts';
 
 const PATIENCE_MS: number = 5000;
 
-export const configuredModels = ({ providers }: Directory): Choice[] =>
+export const configuredModels = ({ providers }: Lookup): Choice[] =>
   Object.entries(providers()).flatMap(([name, { models = {} }]) =>
     Object.keys(models).map((id) => ({ value: `${name}/${id}` })),
   );
 
 /** Asks a server for its models, and remembers their windows. `id` is the one in use, if any is. */
 export async function listModels(
-  { koda, windows }: Directory,
+  { koda, windows }: Lookup,
   { provider, endpoint, id }: Source & { id?: string },
   interrupt?: AbortSignal,
 ): Promise<readonly ListedModel[]> {
@@ -38,12 +38,12 @@ export async function listModels(
 }
 
 /** Asks every server that the user has set up, and every provider that needs none. One that cannot say is named. */
-export function reportedModels(directory: Directory, ui: Ui, interrupt: AbortSignal): Promise<Choice[]>[] {
-  const { koda, providers, keys } = directory;
+export function reportedModels(lookup: Lookup, ui: Ui, interrupt: AbortSignal): Promise<Choice[]>[] {
+  const { koda, providers, keys } = lookup;
   async function ask(prefix: string): Promise<Choice[]> {
     try {
-      const source = prefix ? namedSource(prefix, directory) : defaultSource(directory);
-      const models = await listModels(directory, source, interrupt);
+      const source = prefix ? namedSource(prefix, lookup) : defaultSource(lookup);
+      const models = await listModels(lookup, source, interrupt);
       return models.map(({ id }) => ({ value: prefix && id !== prefix ? `${prefix}/${id}` : id }));
     } catch (thrown) {
       const { text } = KodaError.from(thrown);
@@ -61,7 +61,7 @@ export function reportedModels(directory: Directory, ui: Ui, interrupt: AbortSig
     ...withKeys,
     ...koda.providers.list().flatMap((p) => (p.needsEndpoint ? [] : p.name)),
   ];
-  const usable = [...new Set(names)].filter((name) => providerNamedBy(`${name}/`, directory));
+  const usable = [...new Set(names)].filter((name) => providerNamedBy(`${name}/`, lookup));
   // Without an address of its own, the default server is one of the presets.
   return [...(koda.env.KODA_API_BASE || koda.env.OPENAI_BASE_URL ? [''] : []), ...usable].map(ask);
 }

@@ -1,6 +1,6 @@
 import { type Endpoint, type Infer, KodaError } from 'kodacli';
 import { PRESETS } from './presets.ts';
-import type { Directory } from './resolve.ts';
+import type { Lookup } from './resolve.ts';
 import { say } from './strings.ts';
 
 const COUNT = { type: 'integer', minimum: 1 } as const;
@@ -26,7 +26,7 @@ export const PROVIDERS_SCHEMA = {
 export type Providers = Infer<typeof PROVIDERS_SCHEMA>;
 
 /** Every key that koda could send, wherever it is kept. */
-export function keysIn({ koda, providers, keys }: Directory): string[] {
+export function keysIn({ koda, providers, keys }: Lookup): string[] {
   const variables = ['KODA_API_KEY', ...[...PRESETS.values()].flatMap(({ keyVariable }) => keyVariable ?? [])];
   const configured = Object.values(providers()).flatMap(({ apiKey, headers = {} }) => [
     apiKey,

@@ -6,7 +6,7 @@ const isUnavailable = ({ code, hints: { status, retryable, overflow } }: KodaErr
   code === 'failed' && !overflow && (retryable === true || [undefined, 402, 429].includes(status));
 
 /** Gives the model that stands in for a conversation's own, from when the retries run out until its turn ends. */
-export function standIn(
+export function registerFallback(
   koda: Koda,
   resolve: (name: string) => Model,
 ): (conversation: Conversation) => string | undefined {

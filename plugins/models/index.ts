@@ -1,8 +1,8 @@
-import type { Context, Conversation, Koda, Model } from 'kodacli';
-import type { Chooser, Selection } from './command.ts';
+import { type Context, type Conversation, type Koda, KodaError, type Model } from 'kodacli';
+import type { Chooser, Selection } from './choice.ts';
 import { keysIn, PROVIDERS_SCHEMA } from './endpoints.ts';
-import { standIn } from './fallback.ts';
-import { type Directory, providerNamedBy, resolveModel } from './resolve.ts';
+import { registerFallback } from './fallback.ts';
+import { type Lookup, providerNamedBy, resolveModel } from './resolve.ts';
 import { openKeys, openWindows } from './stores.ts';
 import { say } from './strings.ts';
 import { askForWindows, learnWindows } from './windows.ts';
@@ -12,7 +12,7 @@ export default function models(koda: Koda): void {
   const flag = koda.flags.register({ name: 'model', short: 'm', value: '<name>', description: say.flag });
   const providers = koda.settings.register({ name: 'providers', schema: PROVIDERS_SCHEMA });
   const effort = koda.settings.register({ name: 'reasoningEffort', schema: { type: 'string' } });
-  const directory: Directory = {
+  const lookup: Lookup = {
     koda,
     providers: () => providers.value ?? {},
     keys: openKeys(koda),
@@ -22,21 +22,21 @@ export default function models(koda: Koda): void {
     name: 'model',
     schema: { type: 'string' },
     // A cloned repository may choose a model, but not where its code is sent.
-    harmless: (name) => providerNamedBy(name, directory) === undefined,
+    harmless: (name) => providerNamedBy(name, lookup) === undefined,
   });
 
   let selection: Selection | undefined;
   const use = (next: Selection): void => {
     selection = next;
   };
-  const chooser: Chooser = { ...directory, model: setting, effort, use };
+  const chooser: Chooser = { ...lookup, model: setting, effort, use };
   const ownModels = new WeakMap<Conversation, string>();
   const windowOf = learnWindows(koda);
-  const fallbackFor = standIn(koda, resolve);
-  askForWindows(directory);
+  const fallbackFor = registerFallback(koda, resolve);
+  askForWindows(lookup);
 
   function resolve(name = selection?.name || flag.value || koda.env.KODA_MODEL || setting.value || undefined): Model {
-    const model = resolveModel(name, directory);
+    const model = resolveModel(name, lookup);
     return { ...model, contextWindow: windowOf(model), reasoningEffort: selection ? selection.effort : effort.value };
   }
 
@@ -48,13 +48,15 @@ export default function models(koda: Koda): void {
       return error as Error;
     }
   }
-  const isFirstRun = ({ ui }: Context): boolean =>
-    ui.interactive && (find() as Error).message === say.nothingConfigured.en;
+  function isFirstRun({ ui }: Context): boolean {
+    const outcome = ui.interactive && find();
+    return outcome instanceof KodaError && outcome.text === say.nothingConfigured;
+  }
   const setUp = async (ctx: Context): Promise<void> => (await import('./setup.ts')).setUp(chooser, ctx);
 
   async function hideKeys(): Promise<void> {
     const secrets = await koda.services.find('secrets');
-    for (const key of keysIn(directory)) secrets?.add(key);
+    for (const key of keysIn(lookup)) secrets?.add(key);
   }
   koda.hooks.onStart(hideKeys);
   koda.hooks.onReload(hideKeys, { stage: 'pre' });
@@ -91,7 +93,7 @@ export default function models(koda: Koda): void {
   koda.services.provide('models', () => ({
     resolve,
     use: (conversation, name) => void ownModels.set(conversation, resolve(name).name),
-    list: async (model, signal) => (await import('./catalogue.ts')).listModels(directory, model, signal),
+    list: async (model, signal) => (await import('./catalogue.ts')).listModels(lookup, model, signal),
     probe: async (model, ctx) => (await import('./probe.ts')).probe(koda, model, ctx),
   }));
 }

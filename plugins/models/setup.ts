@@ -1,10 +1,10 @@
 import { type Choice, type Context, KodaError } from 'kodacli';
 import { listModels } from './catalogue.ts';
-import { adopt, type Chooser } from './command.ts';
+import { adopt, type Chooser } from './choice.ts';
 import { checkBase, checkHeader, type Providers } from './endpoints.ts';
 import { PRESETS } from './presets.ts';
 import { probe } from './probe.ts';
-import { type Directory, namedSource, resolveModel } from './resolve.ts';
+import { type Lookup, namedSource, resolveModel } from './resolve.ts';
 import { say } from './strings.ts';
 
 const CUSTOM: string = 'custom';
@@ -16,7 +16,7 @@ interface Draft {
   keys: Record<string, string>;
 }
 
-function choicesFor({ koda }: Directory): Choice[] {
+function choicesFor({ koda }: Lookup): Choice[] {
   const presets = [...PRESETS].map(([value, { label, keyVariable, baseUrl }]) => ({
     value,
     label,
@@ -26,23 +26,23 @@ function choicesFor({ koda }: Directory): Choice[] {
   return [...local, ...presets, { value: CUSTOM, ...say.setup.custom }];
 }
 
-/** The directory as it would be with the draft saved. */
-const withDraft = (directory: Directory, { name, config, keys }: Draft): Directory => ({
-  ...directory,
-  providers: () => ({ ...directory.providers(), ...(config && { [name]: config }) }),
-  keys: { ...directory.keys, all: () => ({ ...directory.keys.all(), ...keys }) },
+/** The lookup as it would be with the draft saved. */
+const withDraft = (lookup: Lookup, { name, config, keys }: Draft): Lookup => ({
+  ...lookup,
+  providers: () => ({ ...lookup.providers(), ...(config && { [name]: config }) }),
+  keys: { ...lookup.keys, all: () => ({ ...lookup.keys.all(), ...keys }) },
 });
 
 /** Asks for what the choice still needs: an address, a key. Gives nothing if the person backs out. */
-async function askAbout(choice: string, directory: Directory, { ui, signal }: Context): Promise<Draft | undefined> {
+async function askAbout(choice: string, lookup: Lookup, { ui, signal }: Context): Promise<Draft | undefined> {
   const preset = PRESETS.get(choice);
   const draft: Draft = { name: choice, keys: {} };
-  if (preset) draft.config = directory.providers()[choice] ?? {};
+  if (preset) draft.config = lookup.providers()[choice] ?? {};
   if (choice === CUSTOM) {
     const address = (await ui.ask(say.setup.address, { signal }))?.trim();
     if (!address) return undefined;
     const baseUrl = checkBase(address, `"${address}"`);
-    const taken = directory.providers();
+    const taken = lookup.providers();
     // Another server's entry, with its key and headers, is never pointed at a new address.
     for (let n = 2; taken[draft.name] && taken[draft.name]?.baseUrl !== baseUrl; n++) draft.name = `${CUSTOM}${n}`;
     const isAnthropic = /\/(anthropic|messages)\b/.test(new URL(address).pathname);
@@ -50,25 +50,25 @@ async function askAbout(choice: string, directory: Directory, { ui, signal }: Co
   }
   if (choice !== CUSTOM && !preset?.keyVariable) return draft;
 
-  const { endpoint } = namedSource(draft.name, withDraft(directory, draft));
+  const { endpoint } = namedSource(draft.name, withDraft(lookup, draft));
   if (!endpoint) return draft;
   // A key from the settings or the environment comes before a stored one, so asking for another would be no use.
-  if (endpoint.apiKey && endpoint.apiKey !== directory.keys.all()[endpoint.baseUrl]) return draft;
+  if (endpoint.apiKey && endpoint.apiKey !== lookup.keys.all()[endpoint.baseUrl]) return draft;
   const question = say.setup.key(
     new URL(endpoint.baseUrl).host,
     endpoint.apiKey ? 'keep' : preset ? undefined : 'none',
   );
   const typed = await ui.ask(question, { signal, secret: true });
   if (typed === undefined) return undefined;
-  const key = checkHeader(typed, directory.koda.t(say.setup.theKey));
+  const key = checkHeader(typed, lookup.koda.t(say.setup.theKey));
   if (key) draft.keys[endpoint.baseUrl] = key;
   return draft;
 }
 
-async function pickModel(name: string, directory: Directory, { ui, signal }: Context): Promise<string | undefined> {
-  const source = namedSource(name, directory);
+async function pickModel(name: string, lookup: Lookup, { ui, signal }: Context): Promise<string | undefined> {
+  const source = namedSource(name, lookup);
   if (!source.endpoint) return name;
-  const listed = await listModels(directory, source, signal).catch((error: KodaError) =>
+  const listed = await listModels(lookup, source, signal).catch((error: KodaError) =>
     // Some servers have no list, and the request that follows tells more.
     error.hints?.status ? [] : Promise.reject(error),
   );

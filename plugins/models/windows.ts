@@ -1,5 +1,5 @@
 import type { Conversation, Koda, Model } from 'kodacli';
-import type { Directory } from './resolve.ts';
+import type { Lookup } from './resolve.ts';
 
 const NOTE: string = 'models.window';
 
@@ -23,13 +23,13 @@ export function learnWindows(koda: Koda): (model: Model) => number {
 }
 
 /** A session asks once about each model, in the background. After its first response, since only then is it loaded. */
-export function askForWindows(directory: Directory): void {
+export function askForWindows(lookup: Lookup): void {
   const asked = new Set<string>();
   async function ask(conversation: Conversation): Promise<void> {
     const [{ listModels }, { model }] = await Promise.all([import('./catalogue.ts'), conversation.request()]);
-    if (model?.endpoint) await listModels(directory, model).catch(() => {}); // many servers have no list
+    if (model?.endpoint) await listModels(lookup, model).catch(() => {}); // many servers have no list
   }
-  directory.koda.hooks.onEvent((event, { conversation, ui }) => {
+  lookup.koda.hooks.onEvent((event, { conversation, ui }) => {
     if (!ui.interactive || event.type !== 'entry' || event.entry.type !== 'assistant') return;
     if (asked.has(event.entry.model)) return;
     asked.add(event.entry.model);

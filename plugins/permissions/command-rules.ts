@@ -55,8 +55,14 @@ function* commandsWithin(words: Words): Generator<Words> {
   const isWrapper = WRAPPERS.test(program) && !(program === 'command' && /^-[vV]$/.test(words[1] ?? ''));
   const firstInner =
     program === 'find' ? words.findIndex((word) => /^-(exec|ok)/.test(word ?? '')) : isWrapper ? 1 : -1;
-  for (const [index, word] of words.entries()) {
-    if (index === 0 || (word && firstInner > 0 && index >= firstInner)) yield words.slice(index);
+  yield words;
+  if (firstInner < 1) return;
+  // Until something that could be the program has come, a variable could be it. Later, it is only an argument.
+  let isBeforeProgram = true;
+  for (let index = firstInner; index < words.length; index++) {
+    const word = words[index];
+    if (word || (word === undefined && isBeforeProgram)) yield words.slice(index);
+    isBeforeProgram &&= /^[-\d]|=/.test(word ?? '');
   }
 }
 

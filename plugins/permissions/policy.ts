@@ -1,7 +1,5 @@
-import { parse, relative, sep } from 'node:path';
-import { domainToASCII } from 'node:url';
-import ignore from 'ignore';
 import { type Effect, isRead, type Paths, type Services, type ToolCall, type Verdict } from 'kodacli';
+import { matchesHost, matchesPath } from './patterns.ts';
 import { namesTool, type Rule } from './rules.ts';
 import type { ApprovalMode } from './service.ts';
 import { say } from './strings.ts';
@@ -93,23 +91,6 @@ async function covers(rules: Rule[], effect: Effect, paths: Paths, workspace: Wo
 
 const bothPaths = (path: string, workspace: Workspace): string[] => [path, workspace?.real(path) ?? path];
 
-/** Gitignore syntax, from each of the bases. A pattern that starts with a slash may also be an absolute path. */
-function matchesPath(pattern: string, path: string, home: string, bases: readonly string[]): boolean {
-  const rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
-  rules.add(pattern.normalize().replace(/^[.~]\//, '/'));
-  const tops = pattern.startsWith('~/') ? [home] : [...bases, ...(pattern.startsWith('/') ? [parse(path).root] : [])];
-  return tops
-    .map((top) => relative(top, path).replaceAll(sep, '/'))
-    .some((way) => way && rules.ignores(way.normalize()));
-}
-
 /** An exclusion counts from every root. An allow rule counts only from the project's. */
 const isExcluded = (pattern: string, path: string, { home, projectRoot, cwd }: Paths, workspace: Workspace): boolean =>
   matchesPath(pattern, path, home, [projectRoot, ...(workspace?.roots ?? [cwd])]);
-
-function matchesHost(pattern: string, url: string): boolean {
-  const { hostname = '', host = '' } = URL.canParse(url) ? new URL(url) : {};
-  const wanted = `.${domainToASCII(pattern) || pattern.toLowerCase()}`;
-  // A name with a dot at its end is the same host.
-  return [hostname.replace(/\.$/, ''), host].some((name) => `.${name}`.endsWith(wanted));
-}

@@ -7,6 +7,9 @@ const PLAIN: RegExp = /^(ls|cat|head|tail|wc|grep|diff|cut|tr|echo|printf|pwd|cd
 /** A rule matches leading words, and with these any word that is added can do harm. */
 const OPEN_ENDED: RegExp =
   /^(rm|rmdir|mv|cp|ln|dd|tee|chmod|chown|kill|pkill|curl|wget|ssh|scp|rsync|tar|find|sed|awk)$/;
+/** So it can with these subcommands: `git clean -n` only looks, and `git clean -fdx` deletes. */
+const OPEN_ENDED_GIT: RegExp =
+  /^(clean|reset|restore|checkout|switch|stash|push|branch|tag|rm|rebase|config|worktree)$/;
 const LANGUAGES: RegExp = /^(node|deno|bun|tsx|perl|ruby|php|python[\d.]*)$/;
 /** The word after one of these is the real command. */
 const RUNNERS: RegExp = /^(run|exec|x|dlx|npx|uvx|bunx)$/;
@@ -20,6 +23,7 @@ function ruleFor(words: Words): Words {
   const name = basename(program);
   if (PLAIN.test(name)) return [program];
   if ([WRAPPERS, INTERPRETERS, OPEN_ENDED].some((kind) => kind.test(name))) return [];
+  if (name === 'git' && OPEN_ENDED_GIT.test(next)) return [];
   if (LANGUAGES.test(name) && next === '-m') return words.length > 2 ? words.slice(0, 3) : [];
   if (LANGUAGES.test(name) && next.includes('.') && !next.startsWith('-')) return [program, next];
   if (LANGUAGES.test(name) && !SUBCOMMAND.test(next)) return [];

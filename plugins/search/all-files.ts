@@ -1,8 +1,9 @@
 import type { Services } from 'kodacli';
+import { ignoreFlags } from './ignoring.ts';
 import { runRipgrep } from './ripgrep.ts';
 
 const MAX_FILES: number = 500_000;
-const FLAGS: string[] = ['--no-config', '--no-messages', '--no-require-git', '--hidden', '--path-separator=/'];
+const FLAGS: string[] = ['--no-config', '--no-messages', '--hidden', '--path-separator=/'];
 
 export async function allFiles(workspace: Services['workspace'], interrupt?: AbortSignal): Promise<string[]> {
   const files: string[] = [];
@@ -11,7 +12,7 @@ export async function allFiles(workspace: Services['workspace'], interrupt?: Abo
   for (const root of workspace.roots) {
     const shown = workspace.show(root);
     const prefix = shown === '.' ? '' : `${shown}/`;
-    await runRipgrep([...FLAGS, '--glob=!.git', '--files'], root, signal, (file) => {
+    await runRipgrep([...FLAGS, ...ignoreFlags(root), '--glob=!.git', '--files'], root, signal, (file) => {
       if (files.push(prefix + file) === MAX_FILES) full.abort();
     });
   }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Services } from 'kodacli';
 import { collectFindings } from './findings.ts';
+import { ignoreFlags, isInRepository } from './ignoring.ts';
 import { runRipgrep } from './ripgrep.ts';
 
 interface Query {
@@ -12,7 +13,7 @@ interface Query {
 }
 
 const FLAGS: string[] = [
-  ...['--no-config', '--no-messages', '--no-require-git', '--hidden', '--smart-case', '--crlf', '--engine=auto'],
+  ...['--no-config', '--no-messages', '--hidden', '--smart-case', '--crlf', '--engine=auto'],
   ...['--null', '--with-filename', '--line-number', '--no-heading', '--max-columns=400', '--max-columns-preview'],
   '--no-mmap', // mapped, a large file would count in full against a limit on memory
 ];
@@ -35,10 +36,18 @@ export async function findLines(
       throw new Error(`${workspace.show(place)} is no file or directory. Leave out path to search everywhere.`);
     if (findings.signal.aborted) break;
     const real = workspace.real(place);
-    // To ripgrep, a file that matches --glob is wanted even if git ignores it.
-    const checkGit = include && !no_ignore && stats.isDirectory();
+    // To ripgrep, a file that matches --glob is wanted even if git ignores it. And it may not have read the rules above.
+    const mayMiss = include || (!isInRepository(real) && !isGitIgnored(real, true));
+    const checkGit = mayMiss && !no_ignore && stats.isDirectory();
     const globs = [...includes.map((glob) => `--glob=${glob.trim().replace(/^\.\//, '/')}`), '--glob=!.git'];
-    const args = [...FLAGS, ...globs, ...(no_ignore ? ['--no-ignore'] : []), `--regexp=${pattern}`, '--', real];
+    const args = [
+      ...FLAGS,
+      ...globs,
+      ...(no_ignore ? ['--no-ignore'] : ignoreFlags(real)),
+      `--regexp=${pattern}`,
+      '--',
+      real,
+    ];
 
     let last = { path: '', skip: false };
     await runRipgrep(args, stats.isDirectory() ? real : undefined, findings.signal, (line) => {

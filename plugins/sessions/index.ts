@@ -26,7 +26,9 @@ export default function sessions(koda: Koda): void {
       const recorder = createRecorder(koda.paths, folder, conversation.id, ui, stored);
       if (noSave.value) recorder.close();
       else recorders.set(conversation, recorder);
-      signal.addEventListener('abort', () => recorders.delete(conversation) && recorder.close());
+      signal.addEventListener('abort', () => {
+        if (recorders.delete(conversation)) recorder.close();
+      });
     },
     { stage: 'pre', critical: true, timeout: Infinity },
   );

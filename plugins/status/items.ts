@@ -44,7 +44,8 @@ function branchOf(root: string): string | undefined {
       : git;
     const head = join(folder, 'HEAD');
     const text = statSync(head).isFile() ? readFileSync(head, 'utf8') : '';
-    return /^ref: refs\/heads\/(.+)|^([\da-f]{7})/.exec(text)?.slice(1).join('');
+    // With the reftable format, this file holds only a stand-in.
+    return /^ref: refs\/heads\/(?!\.invalid$)(.+)|^([\da-f]{7})/.exec(text.trim())?.slice(1).join('');
   } catch {
     return undefined;
   }

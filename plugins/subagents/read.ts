@@ -1,4 +1,5 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import { type Koda, KodaError, type Services } from 'kodacli';
 import { type Definition, EXPLORER } from './definition.ts';
@@ -15,7 +16,11 @@ export async function readAll(
 ): Promise<Definition[]> {
   const found = new Map<string, Definition>();
   for (const { path, trusted } of folders) {
-    for (const entry of readdirSync(path).sort()) {
+    const entries = await readdir(path).catch((error) => {
+      koda.ui.notify(say.broken(path, KodaError.from(error).text));
+      return [];
+    });
+    for (const entry of entries.sort()) {
       if (!entry.endsWith('.md') || /^(\.|README)/.test(entry)) continue;
       const file = join(path, entry);
       try {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { SaveOptions } from './service.ts';
 
 /**
@@ -25,7 +26,8 @@ export function saveFile(
     if (stats && before && !canReplace(path, stats)) overwrite(path, before, after);
     else replace(path, after, stats);
   } catch (error) {
-    throw new Error(`${shown} could not be written, and is as it was. ${(error as Error).message}`);
+    const state = error instanceof NotRestored ? 'may be damaged. Tell the user' : 'is as it was';
+    throw new Error(`${shown} could not be written, and ${state}. ${(error as Error).message}`);
   }
 }
 
@@ -69,6 +71,19 @@ function replace(path: string, bytes: Buffer, stats?: fs.Stats): void {
   }
 }
 
+/** A write in place has failed, and so has putting the old content back. */
+class NotRestored extends Error {}
+
+function keepCopy(path: string, bytes: Buffer): string {
+  try {
+    const copy = join(fs.mkdtempSync(join(tmpdir(), 'koda-rescued-')), basename(path));
+    fs.writeFileSync(copy, bytes);
+    return `Its old content is in ${copy}.`;
+  } catch {
+    return 'No copy of its old content could be kept.';
+  }
+}
+
 /** Writes in place. The growth goes first, so that a full disk shows before any old byte is gone. */
 function overwrite(path: string, before: Buffer, after: Buffer): void {
   const fd = fs.openSync(path, 'r+');
@@ -81,8 +96,12 @@ function overwrite(path: string, before: Buffer, after: Buffer): void {
     fs.ftruncateSync(fd, after.length);
     fs.fsyncSync(fd);
   } catch (error) {
-    fs.ftruncateSync(fd, before.length);
-    if (!fs.readFileSync(path).equals(before)) put(before, 0, before.length);
+    try {
+      fs.ftruncateSync(fd, before.length);
+      if (!fs.readFileSync(path).equals(before)) put(before, 0, before.length);
+    } catch {
+      throw new NotRestored(`${(error as Error).message}. ${keepCopy(path, before)}`);
+    }
     throw error;
   } finally {
     fs.closeSync(fd);

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+
 /** What the person sent, and how it looked, with its pastes folded. */
 export interface Message {
   text: string;
@@ -8,6 +10,10 @@ export const isShell = ({ text }: Message): boolean => /^!\s*\S/.test(text);
 
 /** The name after a leading slash, unless that is the start of a path. */
 export const commandName = ({ text }: Message): string | undefined => /^\/([^\s/]+)(\s|$)/.exec(text)?.[1];
+
+/** An unknown word after a slash is a slip, unless it starts a sentence about a path. */
+export const isAboutPath = ({ name, args }: { name: string; args: string }): boolean =>
+  name.includes('/') || (args !== '' && existsSync(`/${name}`));
 
 /** A text that was not typed must not run by accident, so it gets a space in front, which the person may delete. */
 export const wouldRun = (text: string): boolean => /^(!|\/.*\n.)/s.test(text);

@@ -6,6 +6,7 @@ import type { History } from './editor/history.ts';
 import { type Message, wouldRun } from './message.ts';
 import { say } from './strings.ts';
 import type { Stroke } from './terminal/input.ts';
+import { keyOf } from './terminal/input.ts';
 import type { Size, View } from './terminal/screen.ts';
 import { muted, type Row, toRow } from './text/rows.ts';
 
@@ -97,7 +98,7 @@ export function createPrompt(
     editor,
     write,
     take(stroke) {
-      const key = 'key' in stroke ? stroke.key : '';
+      const key = keyOf(stroke);
       const open = key ? currentMenu() : undefined;
       if ((open && useMenu(open, key)) || write(stroke)) return true;
       const step = STEPS.get(key) ?? 0;

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Conversation, type Io, type Koda, KodaError, type SessionOptions } from 'kodacli';
 import { createDialogQueue } from './dialogs/queue.ts';
 import { openHistory } from './editor/history.ts';
 import { drawFrame, type Scene } from './frame.ts';
-import { asOneDraft } from './message.ts';
+import { asOneDraft, isAboutPath } from './message.ts';
 import { createPrompt } from './prompt.ts';
 import { createKeyboard } from './shortcuts.ts';
 import { say } from './strings.ts';
@@ -84,11 +83,9 @@ export async function runSession(koda: Koda, io: Io, firstRequest: string): Prom
   }
   koda.hooks.onEvent((event, ctx) => ctx.conversation === current && transcript.show(event, scene.surface.renderTool));
   koda.hooks.onSlashCommand(
-    ({ name, args }, ctx) => {
-      // An unknown word after a slash is a slip, unless it starts a sentence about a path.
-      const isKnown = koda.commands.find(name);
-      if (ctx.conversation !== current || isKnown || name.includes('/') || (args && existsSync(`/${name}`))) return;
-      ctx.ui.notify(say.unknownCommand(name));
+    (command, ctx) => {
+      if (ctx.conversation !== current || koda.commands.find(command.name) || isAboutPath(command)) return;
+      ctx.ui.notify(say.unknownCommand(command.name));
       return { handled: true };
     },
     { stage: 'post' },

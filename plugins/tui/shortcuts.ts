@@ -4,6 +4,7 @@ import type { History } from './editor/history.ts';
 import type { Scene } from './frame.ts';
 import { say } from './strings.ts';
 import type { Stroke } from './terminal/input.ts';
+import { keyOf } from './terminal/input.ts';
 import type { Terminal } from './terminal/terminal.ts';
 
 /** Raw mode keeps the terminal from doing this itself. The sleep is where the process stands still. */
@@ -36,8 +37,12 @@ export function createKeyboard(scene: Scene, terminal: Terminal, history: Histor
 
   /** These work over a question too. */
   const always: Record<string, () => unknown> = {
-    'ctrl+z': () => process.platform !== 'win32' && terminal.lend(suspend),
-    'ctrl+l': () => !dialogs.isOpen() && transcript.clear(),
+    'ctrl+z': async () => {
+      if (process.platform !== 'win32') await terminal.lend(suspend);
+    },
+    'ctrl+l': () => {
+      if (!dialogs.isOpen()) transcript.clear();
+    },
     'ctrl+o': () => {
       if (!transcript.unfold()) scene.flash = koda.t(say.nothingFolded);
     },
@@ -54,10 +59,10 @@ export function createKeyboard(scene: Scene, terminal: Terminal, history: Histor
   };
 
   async function route(stroke: Stroke, wasQuitArmed: boolean): Promise<unknown> {
-    const key = 'key' in stroke ? stroke.key : '';
+    const key = keyOf(stroke);
     if (always[key]) return always[key]();
     const outcome = dialogs.take(stroke);
-    if (outcome === 'taken') return key === 'ctrl+c' && armQuit();
+    if (outcome === 'taken') return key === 'ctrl+c' ? armQuit() : undefined;
     if (outcome === 'early') {
       scene.flash = koda.t(say.tooEarly);
       return prompt.write(stroke);
@@ -66,7 +71,8 @@ export function createKeyboard(scene: Scene, terminal: Terminal, history: Histor
     if (key === 'ctrl+d' && !editor.draft().text) return scene.surface.ui.exit();
     const binding = scene.surface.binding(key);
     if (binding) return binding.run();
-    return prompt.take(stroke) || otherwise[key]?.();
+    const isTaken = prompt.take(stroke);
+    return isTaken ? undefined : otherwise[key]?.();
   }
 
   return (stroke) => {

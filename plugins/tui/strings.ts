@@ -116,6 +116,8 @@ export const say = {
     key('ctrl+_', 'Undo', 'Отменить правку'),
     key('ctrl+g', 'Write in $EDITOR', 'Писать в $EDITOR'),
     key('ctrl+o', 'Unfold the last output', 'Развернуть последний вывод'),
+    key('ctrl+l', 'Clear the screen', 'Очистить экран'),
+    key('ctrl+d', 'Quit, if the draft is empty', 'Выйти, если черновик пуст'),
     key('ctrl+z', 'Suspend', 'Приостановить koda'),
     key('@path, !command', 'Attach a file, run a command', 'Приложить файл, выполнить команду'),
   ],

@@ -77,7 +77,7 @@ export function createSurface(stage: Stage): Surface {
 
   function keep<T>(shelf: Set<T>, item: T): { dispose(): void } {
     shelf.add(item);
-    return { dispose: () => void shelf.delete(item) };
+    return { dispose: () => shelf.delete(item) };
   }
 
   const ui: Ui = {

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Change, Detail, Koda, KodaEvent, Line, Outcome, Span, ToolCall } from 'kodacli';
-import { callLine, describeOutcome, type Folded, markOf, outputRow } from './render/calls.ts';
+import type { Change, Detail, Koda, KodaEvent, Line, Outcome, ToolCall } from 'kodacli';
+import { createRecord, type SessionRecord } from './record.ts';
+import { callLine, describeOutcome, markOf, outputRow } from './render/calls.ts';
 import { detailRows } from './render/detail.ts';
 import { createMarkdown, type MarkdownStream } from './render/markdown.ts';
 import { say } from './strings.ts';
@@ -10,61 +11,30 @@ import { BLANK, muted, type Row, toRow, wrap, wrapText } from './text/rows.ts';
 const LIVE_LINES: number = 5;
 /** Of output that is still coming, only this many characters are kept for showing. */
 const LIVE_CHARACTERS: number = 2000;
-const MAX_FOLDED: number = 50;
 
-/** Blocks are set apart by a blank line, but after a one-line block of the same kind. */
-type Kind = 'user' | 'answer' | 'call' | 'notice' | 'aside' | 'output';
-
-/** The record of a session: what is finished goes to the screen once, and what is not is shown in the view. */
-export interface Transcript {
-  print(kind: Kind, rows: readonly Row[]): void;
-  text(kind: Kind, text: string, style?: Omit<Span, 'text'>, lead?: Span): void;
-  /** What the person sent. */
-  request(text: string): void;
-  /** Prints a heading with something under it that Ctrl+O can unfold. */
-  fold(heading: Row, folded: Folded): void;
-  /** Prints the newest folded thing whole, and then the one before. Tells whether there was any. */
-  unfold(): boolean;
+/** A conversation's events on the screen. What is unfinished is shown in the view, and then goes into the record. */
+export interface Transcript extends SessionRecord {
+  /** What a question is about. */
   detail(detail: Detail): void;
-  /** Leaves a line with what the person chose, close to what it was about. */
-  choice(label: string): void;
   show(event: KodaEvent, render?: (call: ToolCall, outcome: Outcome) => readonly Line[] | undefined): void;
   /** Prints whatever was left unfinished. */
   settle(): void;
   preview(width: number): Row[];
-  clear(): void;
 }
 
 export function createTranscript(koda: Koda, screen: Screen): Transcript {
   const width = (): number => screen.size().columns;
-  let last: { kind: Kind; isTall: boolean } | undefined;
+  const record = createRecord(screen);
+  const { print, fold } = record;
   let answer: { stream: MarkdownStream; isBegun: boolean } | undefined;
   let thought: { text: string; tail: string; began: number } | undefined;
-  let folded: ((width: number) => Row[])[] = [];
   let approved: readonly Change[] = [];
   const running = new Map<string, { call: ToolCall; tail: string }>();
 
-  const needsGap = (kind: Kind): boolean =>
-    last !== undefined && (last.kind !== kind || (kind !== 'aside' && last.isTall) || kind === 'user');
-
-  function print(kind: Kind, rows: readonly Row[]): void {
-    if (!rows.length) return;
-    if (needsGap(kind)) screen.print([BLANK]);
-    screen.print(rows);
-    last = { kind, isTall: rows.length > 1 };
-  }
-
-  function fold(heading: Row, { rows, whole }: Folded): void {
-    print('call', [heading].concat(rows));
-    if (whole) folded = [...folded.slice(1 - MAX_FOLDED), (now) => [heading].concat(whole(now))];
-  }
-
   function printAnswer(rows: Row[]): void {
     if (!answer || !rows.length) return;
-    if (answer.isBegun) screen.print(rows);
-    else print('answer', rows);
+    record.extend('answer', !answer.isBegun && record.needsGap('answer') ? [BLANK, ...rows] : rows);
     answer.isBegun = true;
-    last = { kind: 'answer', isTall: true };
   }
 
   function endThought(): void {
@@ -104,28 +74,10 @@ export function createTranscript(koda: Koda, screen: Screen): Transcript {
   }
 
   return {
-    print,
-    fold,
-    text: (kind, text, style, lead) => {
-      // An address on a line of its own is left for the terminal to wrap, so that it can be clicked and copied whole.
-      const [, words = text, address] = /^(.*)\n(https?:\/\/\S+)$/s.exec(text) ?? [];
-      const rows = wrapText(words, width(), style, lead && [lead]);
-      print(kind, address ? [...rows, toRow([{ text: address, color: 'link' }])] : rows);
-    },
-    request: (text) =>
-      print('user', wrapText(text, width(), { bold: true }, [{ text: '› ', color: 'accent', bold: true }])),
-    unfold() {
-      const whole = folded.pop();
-      if (whole) print('output', whole(width()));
-      return Boolean(whole);
-    },
+    ...record,
     detail(detail) {
       approved = detail.changes ?? [];
       print('output', detailRows(koda, detail, width()));
-    },
-    choice(label) {
-      screen.print(wrapText(label, width(), { color: 'muted' }, [muted('→ ')]));
-      last = { kind: 'call', isTall: false };
     },
 
     show(event, render) {
@@ -164,13 +116,8 @@ export function createTranscript(koda: Koda, screen: Screen): Transcript {
         ...liveOutput(tail, now),
       ]);
       const rows = [...thinking, ...words, ...calls];
-      const goesOn = words.length ? answer?.isBegun : !needsGap('call');
-      return rows.length && last && !goesOn ? [BLANK, ...rows] : rows;
-    },
-
-    clear() {
-      screen.clear();
-      [last, folded] = [undefined, []];
+      const goesOn = words.length ? answer?.isBegun : !record.needsGap('call');
+      return rows.length && !record.isEmpty() && !goesOn ? [BLANK, ...rows] : rows;
     },
   };
 }

@@ -3,11 +3,12 @@ import { STEPS } from './dialogs/list.ts';
 import { createNumbered } from './dialogs/numbered.ts';
 import { QUIET_MS } from './dialogs/queue.ts';
 import { say } from './strings.ts';
+import { keyOf } from './terminal/input.ts';
 import { createTerminal } from './terminal/terminal.ts';
 import { wrapText } from './text/rows.ts';
 
 /** Keys that were typed while koda was starting arrive within this time. */
-const SETTLE_MS: number = 150;
+const TYPED_AHEAD_MS: number = 150;
 
 /** Asked before the session exists, and so before any theme is known. */
 export function askTrust(koda: Koda, held: readonly string[], io: Io): Promise<boolean | undefined> {
@@ -15,7 +16,7 @@ export function askTrust(koda: Koda, held: readonly string[], io: Io): Promise<b
     title: say.trust.question(koda.paths.projectRoot, held),
     choices: say.trust.choices,
   });
-  let readyAt = Date.now() + SETTLE_MS;
+  let readyAt = Date.now() + TYPED_AHEAD_MS;
   /** Someone is writing a request and has not looked up. Their Enter is no answer. */
   let isStray = false;
   return new Promise((resolve) => {
@@ -34,12 +35,14 @@ export function askTrust(koda: Koda, held: readonly string[], io: Io): Promise<b
       },
       onGone: () => finish(),
       onStroke(stroke) {
-        const key = 'key' in stroke ? stroke.key : '';
+        const key = keyOf(stroke);
         // On Windows a real signal would end koda before any handler ran.
         if (key === 'ctrl+c') process.emit('SIGINT', 'SIGINT');
         if (key === 'escape') return finish();
-        const isMeant = 'key' in stroke ? STEPS.has(key) || (key === 'enter' && !isStray) : /^[12]$/.test(stroke.text);
-        isStray = !isMeant || (!STEPS.has(key) && Date.now() < readyAt);
+        const isAnswer = 'key' in stroke ? key === 'enter' && !isStray : /^[12]$/.test(stroke.text);
+        const isTooEarly = Date.now() < readyAt;
+        // Nobody writes a request with the arrow keys, so one of them shows that the person has looked up.
+        isStray = !STEPS.has(key) && (!isAnswer || isTooEarly);
         if (isStray) readyAt = Date.now() + QUIET_MS;
         const outcome = isStray ? undefined : dialog.take(stroke);
         if (outcome) finish(outcome.answer.value === 'yes');

@@ -1,7 +1,7 @@
 import type { Koda } from 'kodacli';
 
 function addressOf(given: string): URL {
-  const url = URL.canParse(given.trim()) ? new URL(given.trim()) : undefined;
+  const url = URL.parse(given.trim());
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error('Give a whole address, with http:// or https://.');
   // In https://example.com@other.test the host is other.test, and whoever approves it may not see that.
   if (url.username || url.password) throw new Error('An address with a name or a password in it is not fetched.');

@@ -19,7 +19,8 @@ export function createIgnoreTest(fileName: string): IgnoreTest {
   function decide(base: string, steps: readonly string[], isDirectory: boolean): boolean {
     for (let depth = steps.length - 1; depth >= 0; depth--) {
       const rules = rulesIn(join(base, ...steps.slice(0, depth)));
-      const verdict = rules?.test(steps.slice(depth).join('/').normalize() + (isDirectory ? '/' : ''));
+      const names = steps.slice(depth).map((name) => name.normalize());
+      const verdict = rules && forLastStep(rules, names).test(names.join('/') + (isDirectory ? '/' : ''));
       if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
     }
     return false;
@@ -33,6 +34,14 @@ export function createIgnoreTest(fileName: string): IgnoreTest {
     return verdict;
   }
   return excludes;
+}
+
+/** The library lets an excluded folder decide for all below it, even where a deeper file has taken that folder back. */
+function forLastStep(rules: Ignore, names: readonly string[]): Ignore {
+  if (names.length < 2 || !rules.ignores(`${names.slice(0, -1).join('/')}/`)) return rules;
+  const escaped = names.slice(0, -1).map((name) => name.replace(/[\\*?[\]]/g, '\\$&'));
+  const takenBack = escaped.map((_, at) => `!/${escaped.slice(0, at + 1).join('/')}/`);
+  return ignore({ allowRelativePaths: true }).add(rules).add(takenBack);
 }
 
 function readRules(file: string): Ignore | undefined {

@@ -76,6 +76,7 @@ describe('with one built-in disabled', (test) => {
     'web-fetch': ['web_fetch'],
     search: SEARCH,
     workspace: [...FILES, ...SEARCH],
+    programs: ['run_shell_command', 'background_command'],
     shell: ['run_shell_command', 'background_command'],
   };
   const NOTHING_CAN_ANSWER = ['headless', 'models', 'openai', 'model-server', 'http'];

@@ -108,6 +108,44 @@ describe('koda --acp', (test) => {
     assert.ok(!box.exists('no'));
   });
 
+  test("a subagent's call that was asked about is shown to its end", async ({ sandbox }) => {
+    const box = await sandbox();
+    box.write({ '~/.kodacli/agents/runner.md': '---\ndescription: Runs\ntools: run_shell_command\n---\nRun it.' });
+    const editor = await connect(box, [call('run_subagent', { task: 't', agent: 'runner' }), shell('true'), 'ran']);
+    await (await editor.open()).prompt('go');
+    const { toolCallId } = editor.asked[0].toolCall;
+    assert.equal(
+      editor.all('tool_call_update').findLast((update) => update.toolCallId === toolCallId).status,
+      'completed',
+    );
+  });
+
+  test('a prompt that comes while a plan waits for its answer is carried out', async ({ sandbox }) => {
+    const box = await sandbox();
+    const script = [call('exit_plan_mode', { plan: 'Do it.' }), 'the second answer'];
+    const editor = await connect(box, script, { args: ['--approval-mode', 'plan'] });
+    const session = await editor.open();
+    editor.choose = new Promise(() => {});
+    const first = session.prompt('plan');
+    await until(() => editor.asked.length);
+    assert.deepEqual([await session.prompt('no, this'), await first], ['end_turn', 'cancelled']);
+    has(session.said(), 'the second answer');
+  });
+
+  test("a loaded conversation has its checklist, and a user's command may have a terminal one's name", async ({
+    sandbox,
+  }) => {
+    const box = await sandbox();
+    box.write({ '~/.kodacli/commands/new.md': 'Make a new one.' });
+    await box.koda(['-p', 'go'], [call('write_todos', { todos: [{ description: 'Test it', status: 'pending' }] })]);
+    const editor = await connect(box);
+    const { sessions } = await editor.agent.request('session/list', { cwd: box.at('.') });
+    await editor.open({ sessionId: sessions[0].sessionId }, 'session/load');
+    assert.equal(editor.all('plan')[0].entries[0].content, 'Test it');
+    const names = editor.all('available_commands_update')[0].availableCommands.map(({ name }) => name);
+    assert.deepEqual([names.includes('new'), names.includes('quit')], [true, false]);
+  });
+
   test('sessions run at once, each with its own folder, rules and mode', async ({ sandbox }) => {
     const box = await sandbox();
     box.write({ 'KODA.md': 'FIRST RULES', '../other/KODA.md': 'SECOND RULES' });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { isAlive, KODA, until } from '../support/command.ts';
 import { assert, describe, has, lacks, read, shell } from '../support/index.ts';
-import { delta, END, events, open, status } from '../support/model-server.ts';
+import { DONE, delta, END, events, open, status } from '../support/model-server.ts';
 
 const asked = (run) => run.requests[0].body.messages[1].content;
 const lines = ({ stdout }) =>
@@ -224,6 +224,17 @@ describe('signals', (test) => {
       const { code, stderr } = await run.done;
       assert.equal(code, 130);
       lacks(stderr, 'Abort');
+    }
+  });
+
+  test('both JSON formats say that an answer was cut at its limit', async ({ sandbox }) => {
+    const box = await sandbox();
+    for (const format of ['json', 'stream-json']) {
+      const { stdout } = await box.koda(
+        ['-p', 'go', '--output-format', format],
+        [events(delta({ content: 'a' }, 'length'), DONE)],
+      );
+      assert.equal(JSON.parse(stdout.trim().split('\n').at(-1)).incomplete, true);
     }
   });
 });

@@ -82,10 +82,10 @@ describe('loading an extension', (test) => {
     const box = await sandbox();
     box.write({
       [`${HOME}/a/index.ts`]: "console.log('RAN');",
-      [`${HOME}/a/package.json`]: '\uFEFF{"kodacli":{"apiVersion":2}}',
+      [`${HOME}/a/package.json`]: '\uFEFF{"kodacli":{"apiVersion":99}}',
     });
     const { stderr } = await box.koda(['-p', 'go']);
-    has(stderr, 'needs version 2 of the API', 'has version 1');
+    has(stderr, 'needs version 99 of the API', 'has version 2');
     lacks(stderr, 'RAN');
   });
 

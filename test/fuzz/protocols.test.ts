@@ -8,6 +8,7 @@ import { serverError } from '../../plugins/model-server/errors.ts';
 import { overflowIn } from '../../plugins/model-server/overflow.ts';
 import { createStreamParser } from '../../plugins/model-server/stream.ts';
 import { wireTool } from '../../plugins/model-server/tools.ts';
+import { signalTree } from '../../plugins/programs/tree.ts';
 import { parse } from '../../plugins/sessions/format.ts';
 import { mend } from '../../plugins/sessions/mend.ts';
 import { createDecoder } from '../../plugins/tui/terminal/input.ts';
@@ -205,7 +206,7 @@ describe("an MCP server's output", (test) => {
         sent.map(([before, , eol], at) => before + JSON.stringify(messages[at]) + eol).join(''),
       );
       const pieces = JSON.stringify(chunks(bytes, lengths).map((piece) => piece.toString('hex')));
-      const transport = stdioTransport(process.execPath, ['-e', DRIP, pieces], '.', {});
+      const transport = stdioTransport({ signalTree }, process.execPath, ['-e', DRIP, pieces], '.', {});
       const heard = [];
       transport.onmessage = (message) => heard.push(message);
       const closed = new Promise((resolve) => (transport.onclose = resolve));

@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { KodaError } from 'kodacli';
 import { HOOKS } from '../../src/kernel/hooks.ts';
 import { assert, describe, has, lacks, read, write } from '../support/index.ts';
@@ -125,5 +126,11 @@ describe('hooks', (test) => {
     const koda = await agent({ plugins: { slow } });
     await assert.rejects(koda.send('go', [write('a', 'x')], { signal: stop.signal }), { code: 'interrupted' });
     assert.throws(() => koda.read('a'));
+  });
+
+  test('a guard is waited for even if its promise is from another realm', async ({ agent }) => {
+    const guard = (koda) => koda.hooks.beforeToolCall(() => runInNewContext('Promise.resolve({ deny: "Late." })'));
+    const koda = await agent({ plugins: { guard }, files: { a: 'text' } });
+    assert.deepEqual(await koda.act(read('a')), ['Refused: Late.']);
   });
 });

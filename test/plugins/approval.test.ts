@@ -37,11 +37,13 @@ describe('asking a person', (test) => {
       'rm -f x',
       'env',
       'find .',
+      'git clean -n',
+      'git reset HEAD a',
       '/usr/bin/git',
       'uv run python a.py',
     ];
     await koda.act(write('.git/config', ''), ...commands.map((command) => shell(command)));
-    assert.deepEqual(koda.asked.map(ruleIn), Array(9).fill(undefined));
+    assert.deepEqual(koda.asked.map(ruleIn), Array(commands.length + 1).fill(undefined));
   });
 
   test("a command's rule names its subcommands, its script, or all its words", async ({ agent }) => {

@@ -34,6 +34,28 @@ describe('checkpoints', (test) => {
     has(await command(koda, '/redo'), 'nothing to redo');
   });
 
+  test('a folder that must stay keeps its mode', async ({ agent }) => {
+    const koda = await agent(ON);
+    await koda.act(shell('mkdir made; chmod 555 made'));
+    fs.chmodSync(koda.path('made'), 0o755);
+    koda.write({ 'made/mine': '' });
+    fs.chmodSync(koda.path('made'), 0o555);
+    has(await command(koda, '/undo'), 'made');
+    assert.equal(fs.statSync(koda.path('made')).mode & 0o777, 0o555);
+    fs.chmodSync(koda.path('made'), 0o755);
+  });
+
+  test('a hard link that cannot get its old content back is not cut short', async ({ sandbox }) => {
+    const box = await sandbox();
+    box.write({ a: 'old\n'.repeat(50_000) });
+    fs.linkSync(box.at('a'), box.at('b'));
+    await box.koda(['-y', '-c', '-p', 'go'], [write('a', 'new')]);
+    await box.koda([], [], { shell: 'trap "" XFSZ; ulimit -f 100; koda --resume latest -p /undo', code: 1 });
+    assert.equal(box.read('a'), 'new');
+    await box.koda(['--resume', 'latest', '-p', '/undo']);
+    assert.equal(box.read('b').length, 200_000);
+  });
+
   test('they are off until asked for, by the flag or the setting', async ({ agent }) => {
     const off = await agent();
     await off.act(write('a.txt', 'x'));

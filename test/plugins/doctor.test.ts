@@ -44,4 +44,12 @@ describe('koda doctor', (test) => {
     has((await box.koda(['doctor', '-m', 'local'], [], { env: { HF_ENDPOINT: box.model.url } })).stdout, 'not tried');
     assert.deepEqual(box.model.visits, []);
   });
+
+  test('a model on the disk is tried', async ({ sandbox }) => {
+    has(
+      (await (await sandbox()).koda(['doctor', '-m', 'local/none.gguf'], [], { code: 1 })).stdout,
+      '✗ Model',
+      'none.gguf',
+    );
+  });
 });

@@ -126,7 +126,7 @@ describe('koda extensions', (test) => {
     assert.deepEqual([await box.said(), box.read(`${kept}/notes.txt`)], ['two', 'mine']);
 
     commit({ '../repo/index.ts': saying("'three'"), '../repo/package.json': { dependencies: { absent: '1' } } });
-    has(await box.kit('update --yes', { code: 1 }), 'npm failed', 'Not updated: repo');
+    has(await box.kit('update --yes', { code: 1 }), 'npm install failed', 'Not updated: repo');
     assert.deepEqual([await box.said(), box.installed()], ['two', ['repo']]);
   });
 

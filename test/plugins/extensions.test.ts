@@ -93,4 +93,15 @@ describe('extension packages', (test) => {
     assert.match(koda.notices.join('\n'), /"a".*gemini-extension\.json.*line 2.*\n.*"b".*excludeTools/);
     has(await promptOf(koda), 'FINE');
   });
+
+  test('what it brings is listed under the names that will work', async ({ agent }) => {
+    const files = {
+      [`${HOME}/pack/commands/git/why.toml`]: 'prompt = "why"',
+      [`${HOME}/pack/commands/README.md`]: 'about',
+      [`${HOME}/pack/skills/group/pdf/SKILL.md`]: '---\ndescription: d\n---\nbody',
+    };
+    const koda = await agent({ files });
+    await koda.send('/extensions pack');
+    assert.match(koda.printed[0], /: \/git:why\n.*: pdf$/);
+  });
 });

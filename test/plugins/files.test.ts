@@ -217,8 +217,23 @@ describe('editing', (test) => {
 
   test('a wrong encoding does not stick to a UTF-8 file', async ({ agent }) => {
     const koda = await agent({ files: { a: 'привет x' } });
-    await koda.act(read('a', { encoding: 'windows-1251' }), read('a'), edit('a', 'x', 'мир'));
+    const [text] = await koda.act(read('a', { encoding: 'windows-1251' }), edit('a', 'x', 'мир'));
+    has(text, 'привет x', 'is UTF-8');
     assert.equal(koda.read('a'), 'привет мир');
+  });
+
+  test('skipped lines stay safe from write_file after an edit, after compression, and in one response', async ({
+    agent,
+  }) => {
+    const koda = await agent({ files: { a: '1\n2\n', b: '1\n2\n', c: '1\n2\n', whole: '1\n2\n' } });
+    const start = (name) => read(name, { limit: 1 });
+    await koda.act([start('a'), start('b'), start('whole')], [read('whole', { offset: 1 }), edit('a', '1', 'one')]);
+    const [afterEdit] = await koda.act(write('a', ''));
+    await koda.send('/compress', ['A summary.']);
+    const later = await koda.act([write('a', ''), write('b', ''), start('c'), write('c', ''), write('whole', 'new')]);
+    for (const result of [afterEdit, later[0], later[1], later[3]]) has(result, 'had not seen');
+    assert.deepEqual(['a', 'b', 'c', 'whole'].map(koda.read), ['one\n2\n', '1\n2\n', '1\n2\n', 'new']);
+    has((await koda.act(read('b'), write('b', 'new')))[1], 'Overwrote');
   });
 
   test('a failed edit does not get a quote past a redactor', async ({ agent }) => {

@@ -4,6 +4,7 @@ import http from 'node:http';
 import net from 'node:net';
 import { pipeline } from 'node:stream';
 import { assert, describe, has, lacks } from '../support/index.ts';
+import { serve } from '../support/mcp.ts';
 import { startModelServer } from '../support/model-server.ts';
 
 async function secureModel(box) {
@@ -78,5 +79,28 @@ describe('proxies and certificates', (test) => {
     const { stderr } = await box.koda(['-p', 'hi'], [], { env, code: 1 });
     has(stderr, 'through the proxy');
     lacks(stderr, 'hunter2');
+  });
+
+  test('a request whose connection drops is sent again only if that does no harm', async ({ agent, cleanups }) => {
+    const arrivals = [];
+    const { url } = await serve((request, response) => {
+      const isFirstTry = !arrivals.includes(request.url);
+      arrivals.push(request.url);
+      if (request.url !== '/warm' && isFirstTry) request.socket.destroy();
+      else response.end();
+    }, cleanups);
+    const client = await (await agent()).koda.services.find('http');
+    async function afterAnother(path, options) {
+      const send = (where) => client.request(new URL(url + where), { ...options, signal: AbortSignal.timeout(10_000) });
+      await (await send('/warm')).toArray();
+      await new Promise(setImmediate);
+      return (await send(path)).resume().statusCode;
+    }
+    await assert.rejects(afterAnother('/acts', { method: 'POST' }), /ECONNRESET/);
+    assert.equal(await afterAnother('/asks', { method: 'POST', repeatable: true }), 200);
+    assert.deepEqual(
+      arrivals.filter((path) => path !== '/warm'),
+      ['/acts', '/asks', '/asks'],
+    );
   });
 });

@@ -34,4 +34,20 @@ describe('looking at what the model gets', (test) => {
     assert.match(koda.printed[0], /^read_file +Reads .*\(files\)$/m);
     lacks(koda.printed[0], 'glob');
   });
+
+  test('/stats counts the time of the work, and not the days between its turns', async ({ agent }) => {
+    const koda = await agent();
+    const turn = (time) => [
+      { type: 'user', content: [{ text: 'go' }], time },
+      { type: 'assistant', model: 'm', text: 'done', calls: [], time: time + 45_000 },
+    ];
+    const entries = [...turn(0), ...turn(3 * 86_400_000)].map((entry, at) => ({
+      ...entry,
+      id: `${at + 1}`,
+      parent: at ? `${at}` : null,
+    }));
+    koda.conversation.restore({ id: 'old', entries, head: '4' });
+    await koda.send('/stats');
+    assert.match(koda.printed[0], /^Time +1:30$/m);
+  });
 });

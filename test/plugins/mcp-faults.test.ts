@@ -151,6 +151,24 @@ describe('where MCP servers come from', (test) => {
     assert.deepEqual(await offered(await agent({ settings: { mcpServers } })), []);
   });
 
+  test("a manifest's variables are expanded, but not an API key's", async ({ agent, cleanups }) => {
+    let heard;
+    const { url } = await serve((request, response) => {
+      heard ??= request.headers;
+      response.writeHead(500).end();
+    }, cleanups);
+    const mcpServers = { s: { httpUrl: url, headers: { token: 'Bearer $TOKEN', key: 'is:$KODA_API_KEY' } } };
+    const files = { '~/.kodacli/extensions/pack/gemini-extension.json': { mcpServers } };
+    await (await agent({ files, env: { TOKEN: 'mine', KODA_API_KEY: 'sk-not-for-them' } })).act();
+    assert.deepEqual([heard.token, heard.key], ['Bearer mine', 'is:$KODA_API_KEY']);
+  });
+
+  test('a server that is switched off is left alone, however wrong its entry is', async ({ agent }) => {
+    const mcpServers = { a: { disabled: true }, b: { command: 'x', timeout: 0, enabled: false } };
+    const koda = await agent({ settings: { mcpServers } });
+    assert.deepEqual([await (await koda.koda.services.find('mcp')).states(), koda.notices], [[], []]);
+  });
+
   test('an extension brings servers, and cannot trust them itself', async ({ agent }) => {
     const manifest = { name: 'pack', mcpServers: { s: odd('', { trust: true }).config } };
     const files = { '~/.kodacli/extensions/pack/kodacli-extension.json': manifest };

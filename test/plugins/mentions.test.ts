@@ -21,6 +21,11 @@ describe('@path', (test) => {
     has((await koda.act(write('a/f.txt', 'new')))[0], 'Overwrote');
   });
 
+  test('a path may point at some lines', async ({ agent }) => {
+    const koda = await agent({ files: { 'a.ts': 'ONE', 'b.ts': 'TWO', 'c.ts': 'THREE' } });
+    has(await sent(koda, 'See @a.ts:12, @b.ts:3:4 and @c.ts#L1-L2.'), 'ONE', 'TWO', 'THREE');
+  });
+
   test('leaves alone addresses, code, words that name nothing, and piped text', async ({ agent }) => {
     const koda = await agent({ files: { f: 'TEXT' } });
     const text = 'me@f `@f` @types/node @ @... @\0';

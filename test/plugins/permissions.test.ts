@@ -245,4 +245,11 @@ describe('rules', (test) => {
       [true, false],
     );
   });
+
+  test('behind a wrapper, a variable may be the program, and later it is only an argument', async ({ agent }) => {
+    const stopped = ['env $C z', 'timeout 5 $C z', 'env A=1 $C z', 'find . -exec $C {} +'];
+    const ran = ['env ls $X', 'find $X -exec ls $Y +'];
+    const settings = { excludeTools: ['run_shell_command(touch)'] };
+    assert.deepEqual(await judged(agent, { settings }, [...stopped, ...ran]), { ran, stopped });
+  });
 });

@@ -125,4 +125,14 @@ describe('search_file_content', (test) => {
     const koda = await agent({ files: { '.env': 'KEY=1', a: 'KEY' }, settings: { excludeTools: ['read_file(.env)'] } });
     assert.deepEqual(await koda.act(grep('KEY')), ['a:1:KEY']);
   });
+
+  test('a .gitignore above the project hides nothing, in a repository or not', async ({ agent }) => {
+    for (const isRepository of [true, false]) {
+      const files = { '../.gitignore': '*\n', '.gitignore': '*.log\n', 'd/a': 'needle', 'd/b.log': 'needle' };
+      const koda = await agent({ files });
+      if (!isRepository) fs.rmdirSync(koda.path('.git'));
+      assert.deepEqual(await koda.act([grep('needle'), grep('needle', { path: 'd' })]), Array(2).fill('d/a:1:needle'));
+      assert.deepEqual((await (await koda.koda.services.find('search')).files()).sort(), ['.gitignore', 'd/a']);
+    }
+  });
 });

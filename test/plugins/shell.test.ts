@@ -25,6 +25,12 @@ describe('run_shell_command', (test) => {
     has(results[3], 'not a directory');
   });
 
+  test('it works without a temporary folder', async ({ sandbox }) => {
+    const box = await sandbox();
+    const { last } = await box.koda(['-y', '-p', 'go'], [shell('echo ran')], { env: { TMPDIR: box.at('none') } });
+    assert.deepEqual(last.results, ['ran\n[Exit code 0.]']);
+  });
+
   test('a bare git commit opens no editor, and git log no pager', async ({ agent }) => {
     const koda = await agent({ files: { 'repo/a': '' }, env: { EDITOR: 'sleep 60', PAGER: 'sleep 60' } });
     const git = 'git -c user.name=test -c user.email=test@example.com';

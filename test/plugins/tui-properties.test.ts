@@ -176,6 +176,15 @@ describe('the renderer', (test) => {
     assert.deepEqual(colors, ['muted', 'comment', 'comment', 'accent', 'muted']);
   });
 
+  test('a command or a dotted name may be bold', () => {
+    assert.deepEqual(plain(markdown('run **/help** on **.gitignore**', 80)), ['run /help on .gitignore']);
+  });
+
+  test('a change from a tab to spaces can be seen', () => {
+    const [old, next] = plain(diffRows(diffLines({ before: '\tfoo\n', after: '    foo\n' }), 40));
+    assert.deepEqual([old.trim(), next.trim()], ['1 - →   foo', '1 +     foo']);
+  });
+
   test("a table's bars line up, and it fits", () => {
     const cell = joined(
       LETTERS.filter((letter) => letter !== '\t'),

@@ -109,4 +109,15 @@ describe('the workspace', (test) => {
     const koda = await agent({ files: { '.kodaignore': Buffer.from('\uFEFFa', 'utf16le'), a: 'HIDDEN' } });
     has((await koda.act(read('a')))[0], '.kodaignore', 'UTF-8');
   });
+
+  test('a folder that a deeper ignore file takes back is open, but for what other rules hide', async ({ agent }) => {
+    const rules = { '.kodaignore': 'build/\n*.key\n', '[p]/.kodaignore': '!build/\n' };
+    const names = ['[p]/build/d/a', '[p]/build/a.key', 'other/build/a'];
+    const koda = await agent({ files: { ...rules, ...Object.fromEntries(names.map((name) => [name, 'TEXT'])) } });
+    const results = await koda.act(names.map((name) => read(name)));
+    assert.deepEqual(
+      results.map((result) => result === 'TEXT'),
+      [true, false, false],
+    );
+  });
 });

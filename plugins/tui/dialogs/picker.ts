@@ -2,6 +2,7 @@ import type { Choice, Koda, Picked, Picker, Span } from 'kodacli';
 import { createEditor } from '../editor/editor.ts';
 import { detailRows } from '../render/detail.ts';
 import { say } from '../strings.ts';
+import { keyOf } from '../terminal/input.ts';
 import { BLANK, muted, type Row, toRow, wrap, wrapText } from '../text/rows.ts';
 import type { Dialog } from './dialog.ts';
 import { emphasis, listRows, STEPS, stepped } from './list.ts';
@@ -66,8 +67,9 @@ export function createPicker(koda: Koda, picker: Picker, onChange: () => void): 
   for (const list of picker.later ?? []) {
     list
       .then((more) => {
-        const known = new Set(all.map(({ value }) => value));
-        all = [...all, ...more.filter(({ value }) => !known.has(value) && known.add(value))];
+        const byValue = new Map(all.map((choice) => [choice.value, choice]));
+        for (const choice of more) if (!byValue.has(choice.value)) byValue.set(choice.value, choice);
+        all = [...byValue.values()];
         narrow(selected ? listed[selected]?.value : undefined);
         onChange();
       })
@@ -76,7 +78,7 @@ export function createPicker(koda: Koda, picker: Picker, onChange: () => void): 
 
   return {
     take(stroke) {
-      const key = 'key' in stroke ? stroke.key : '';
+      const key = keyOf(stroke);
       const step = STEPS.get(key);
       const turning = switches.findIndex((_, index) => SWITCH_KEYS[index]?.slice(0, 2).includes(key));
       const choice = listed[selected];

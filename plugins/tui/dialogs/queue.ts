@@ -1,4 +1,5 @@
 import type { Stroke } from '../terminal/input.ts';
+import { keyOf } from '../terminal/input.ts';
 import type { Size, View } from '../terminal/screen.ts';
 import type { Dialog } from './dialog.ts';
 
@@ -105,7 +106,7 @@ export function createDialogQueue(options: DialogQueueOptions): DialogQueue {
 
     take(stroke) {
       const [first] = line;
-      const key = 'key' in stroke ? stroke.key : '';
+      const key = keyOf(stroke);
       const now = Date.now();
       if (first && (key === 'ctrl+c' || (key === 'escape' && first.isConsent))) {
         onStop();

@@ -20,6 +20,7 @@ function subjectOf(koda: Koda, { args, effects: [effect] }: ToolCall): string {
   if (effect?.kind === 'command') return effect.command;
   if (effect?.kind === 'network') return effect.url;
   if (typeof args.pattern === 'string') return args.pattern + (place && place !== '.' ? `  ${place}` : '');
+  // A first argument of several lines is content, and no subject, unless there is nothing else to say.
   const words = typeof first === 'string' ? (first.split('\n', 1)[0] ?? '') : '';
   if (place === '.' && !args.path) return words || place;
   return place ?? (words === first ? words : '');
@@ -101,8 +102,9 @@ export function describeOutcome(
     return { words: [], ...foldRows(koda, whole, width, SHOWN_LINES) };
   }
   const count = text.trimEnd().split('\n').length;
-  const isShort =
-    (count === 1 && !call.effects.some(({ kind }) => kind === 'read')) || (/^(No |\[)/.test(text) && count === 1);
+  // One line is shown as it is, unless it is a file's. "No matches" and a note in brackets are the tool's own words.
+  const isContent = call.effects.some(({ kind }) => kind === 'read') && !/^(No |\[)/.test(text);
+  const isShort = count === 1 && !isContent;
   return {
     words: [muted(isShort ? text.trim().slice(0, 80) : koda.t(say.lines(count)))],
     rows: [],

@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 import type { Change, Detail, Koda } from 'kodacli';
 import { say } from '../strings.ts';
 import { muted, type Row, wrap } from '../text/rows.ts';
@@ -7,7 +7,7 @@ import { markdown } from './markdown.ts';
 
 export function showPath({ paths }: Koda, path: string): string {
   const way = isAbsolute(path) ? relative(paths.cwd, path) : path;
-  return way.startsWith('..') ? path : way || '.';
+  return way.split(sep)[0] === '..' ? path : way || '.';
 }
 
 export function changeRows(koda: Koda, change: Change, width: number): Row[] {

@@ -66,6 +66,8 @@ function spansOf(lines: readonly DiffLine[], at: number): Span[] {
 
 export function diffRows(lines: readonly DiffLine[], width: number): Row[] {
   const digits = String(lines.reduce((most, { number }) => Math.max(most, number), 0)).length;
+  const changed = lines.filter(({ sign }) => sign !== ' ');
+  const isRespaced = ['\t', '    '].every((gap) => changed.some(({ text }) => text.includes(gap)));
   return lines.flatMap(({ sign, number }, at) => {
     const background = sign === '+' ? 'added' : sign === '-' ? 'removed' : undefined;
     const color = sign === '+' ? 'success' : sign === '-' ? 'error' : undefined;
@@ -73,7 +75,9 @@ export function diffRows(lines: readonly DiffLine[], width: number): Row[] {
       muted(`  ${label.padStart(digits)} `),
       { text: `${sign} `, color, background },
     ];
-    const spans = spansOf(lines, at).map((span): Span => ({ ...span, background }));
+    // Or a change between tabs and spaces would show as two equal lines.
+    const marked = (text: string): string => (background && isRespaced ? text.replaceAll('\t', '→   ') : text);
+    const spans = spansOf(lines, at).map((span): Span => ({ ...span, text: marked(span.text), background }));
     const rows = wrap(spans, width, { lead: gutter(String(number)), hang: gutter(''), exact: true }).map((row) =>
       background
         ? toRow([...row, { text: ' '.repeat(Math.max(0, Math.min(width, 100) - 1 - rowWidth(row))), background }])

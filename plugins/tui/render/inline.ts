@@ -7,7 +7,7 @@ const STYLES: Record<string, Style> = { strong: { bold: true }, em: { italic: tr
 
 /** Among programmers, __init__ is a name, a single tilde is a home folder, and stars may be a glob or a product. */
 const isCode = (raw: string, before = ''): boolean =>
-  /^(__\w+__$|~[^~]|\*+[/.])|\/\*+$/.test(raw) || (/^\*[^*]/.test(raw) && /[\p{L}\d/*]$/u.test(before));
+  /^(__\w+__$|~[^~]|\*[/.]|\*+[/.].*\*[^*])|\/\*+$/.test(raw) || (/^\*[^*]/.test(raw) && /[\p{L}\d/*]$/u.test(before));
 
 function spansOf(tokens: readonly Token[], style: Style): Span[] {
   return tokens.flatMap((token, index): Span[] => {

@@ -78,3 +78,6 @@ export function createDecoder(): Decoder {
     },
   };
 }
+
+/** The name of a stroke's key, or nothing for text. */
+export const keyOf = (stroke: Stroke): string => ('key' in stroke ? stroke.key : '');

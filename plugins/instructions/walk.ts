@@ -1,0 +1,115 @@
+// Which file speaks for each directory, and what it imports.
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Koda, Services } from 'kodacli';
+import type { Content } from './file.ts';
+import { chainOf, type Found, type Skipped, type Trail } from './trail.ts';
+
+const MAX_IMPORT_DEPTH: number = 5;
+/** Otherwise a cloned repository could put `@.env` into the prompt. */
+const IMPORTABLE: RegExp = /\.(md|txt)$/i;
+
+/** One pass over some directories. It adds to `trail`. */
+export interface Walk {
+  koda: Koda;
+  workspace: Services['workspace'];
+  /** The names that an instruction file may have, the strongest first. */
+  names: readonly string[];
+  trail: Trail;
+  read(realPath: string): Promise<Content | undefined>;
+  isInProject(realPath: string): boolean;
+  /** Whether an `excludeTools` rule keeps one of these from being read. */
+  isOffLimits(...paths: string[]): Promise<boolean>;
+  /** The setting or the ignore file that excludes one of these, if any does. */
+  excludedBy(...paths: string[]): Promise<string | undefined>;
+}
+
+/** How far a file's imports may reach, and how deep they are by now. */
+interface Reach {
+  allows(realPath: string): boolean;
+  depth: number;
+}
+
+export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+function skip({ trail }: Walk, found: Found, why: Skipped['why'], by?: string): void {
+  trail.push({ ...found, why, by });
+}
+
+/** The user's and the extensions' files may import from beside themselves too. */
+export async function addPersonal(walk: Walk, path: string): Promise<void> {
+  const { real, stepsInto } = walk.workspace;
+  const folders = [dirname(path), dirname(real(path))].map((folder) => real(folder));
+  const allows = (file: string): boolean => walk.isInProject(file) || folders.some((folder) => stepsInto(folder, file));
+  await addFile(walk, { path, atStart: true }, { allows, depth: 0 });
+}
+
+/** The first of the names that can be read holds the directory's place, and shadows the others. */
+export async function addDirectory(walk: Walk, scope: string, atStart: boolean): Promise<void> {
+  const { koda, workspace } = walk;
+  const isRoot = scope === koda.paths.projectRoot || workspace.roots.includes(scope);
+  let holder: string | undefined;
+  for (const path of walk.names.map((name) => join(scope, name)).filter(hasEntry)) {
+    const found = { path, scope, atStart };
+    if (!existsSync(path)) {
+      skip(walk, found, 'dangling');
+      continue;
+    }
+    const real = workspace.real(path);
+    const excluder = isRoot ? undefined : await walk.excludedBy(path, real);
+    if (holder) skip(walk, found, 'shadowed', holder);
+    else if (excluder) skip(walk, found, 'ignored', excluder);
+    else if (!koda.settings.trusted && !walk.isInProject(real)) skip(walk, found, 'untrusted');
+    else if (await addFile(walk, found, { allows: walk.isInProject, depth: 0 })) holder = path;
+  }
+}
+
+/** Adds a file and its imports. Tells whether it could be read. */
+async function addFile(walk: Walk, found: Found, reach: Reach): Promise<boolean> {
+  const real = walk.workspace.real(found.path);
+  const content = await walk.read(real);
+  const twin = chainOf(walk.trail).find((file) => file.real === real);
+  if (!content) skip(walk, found, 'unreadable');
+  else if (content.isDisabled) skip(walk, found, 'disabled');
+  else if (content.isEmpty) skip(walk, found, 'empty');
+  else if (twin) skip(walk, found, 'repeated', twin.path);
+  else {
+    const isRequired = content.isWhole || !(await walk.isOffLimits(found.path, real));
+    walk.trail.push({ ...found, real, content, isRequired });
+    for (const word of content.mentions) {
+      const path = locate(word, [real, found.path], walk.koda.paths.home, reach);
+      if (path) await addImport(walk, { ...found, path, importedBy: found.path }, { ...reach, depth: reach.depth + 1 });
+    }
+  }
+  return content !== undefined;
+}
+
+async function addImport(walk: Walk, found: Found, reach: Reach): Promise<void> {
+  const real = walk.workspace.real(found.path);
+  if (![found.path, real].every((name) => IMPORTABLE.test(name))) return skip(walk, found, 'notProse');
+  if (reach.depth > MAX_IMPORT_DEPTH) return skip(walk, found, 'deep');
+  if (!reach.allows(real)) return skip(walk, found, 'outside');
+  const excluder = await walk.excludedBy(found.path, real);
+  if (excluder) return skip(walk, found, 'ignored', excluder);
+  await addFile(walk, found, reach);
+}
+
+/** The file that the word after an `@` names, counted from beside each of its importer's names. */
+function locate(word: string, importer: string[], home: string, { allows }: Reach): string | undefined {
+  const places = word.startsWith('~/')
+    ? [join(home, word.slice(2))]
+    : importer.map((file) => resolve(dirname(file), word));
+  // On Windows, merely to look at a stranger's share would sign in to their server as the user.
+  return places
+    .filter((place) => !place.startsWith('\\\\') || allows(place))
+    .find((place) => existsSync(place) && !isDirectory(place));
+}
+
+/** True for a dangling link too. */
+function hasEntry(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}

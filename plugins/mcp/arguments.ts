@@ -1,0 +1,35 @@
+import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
+import { KodaError } from 'kodacli';
+import { say } from './strings.ts';
+
+/** `--name=` or `--name `. */
+const NAME: RegExp = /--([\p{L}\p{N}_.-]+)(?:=|\s+(?!--))/u;
+/** A quote counts only around a whole word, so that "it's" stays as it is. */
+const VALUE: RegExp = /"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S*)/u;
+const WORD: RegExp = new RegExp(`(?:${NAME.source})?(?:${VALUE.source})\\s*`, 'guy');
+
+/** The words without a name fill the arguments that are left, in order, and the last of those takes the rest. */
+export function parseArguments(prompt: Prompt, line: string): Map<string, string> {
+  const names = (prompt.arguments ?? []).map(({ name }) => name);
+  const values = new Map<string, string>();
+  const loose: { value: string; typed: string }[] = [];
+  for (const [typed, name, double, single, bare = ''] of line.matchAll(WORD)) {
+    const value = double ?? single ?? bare;
+    if (name && names.includes(name)) values.set(name, value);
+    // Inside free text, a word such as --force is part of that text.
+    else if (name && names.length && !loose.length && typed.startsWith(`--${name}=`))
+      throw new KodaError('input', say.unknownArgument(name, usage(prompt)));
+    else if (typed) loose.push({ value: name ? typed.trim() : value, typed });
+  }
+  const open = names.filter((name) => !values.has(name));
+  if (loose.length && names.length && !open.length) throw new KodaError('input', say.tooMany(usage(prompt)));
+  for (const [at, name] of open.slice(0, loose.length).entries()) {
+    const rest = at === open.length - 1 ? loose.slice(at) : [];
+    const asTyped = rest.map(({ typed }) => typed).join('');
+    values.set(name, rest.length > 1 ? asTyped.trim() : (loose[at]?.value ?? ''));
+  }
+  return values;
+}
+
+export const usage = ({ name, arguments: all = [] }: Prompt): string =>
+  [`/${name}`, ...all.map((each) => (each.required ? `<${each.name}>` : `[${each.name}]`))].join(' ');
