@@ -8,13 +8,22 @@ import { writeDeclarations } from './declarations.ts';
 import { writeLicences } from './licences.ts';
 import { startUpChunks } from './start-up.ts';
 
-/** commander loads child_process for subcommands that are programs. koda has none, and it would cost every start 2 ms. */
-const leanCommander: Plugin = {
-  name: 'lean commander',
+/** Libraries, and a module that each loads at once for something that koda never asks of it. */
+const UNUSED: Record<string, string> = {
+  commander: 'node:child_process', // for subcommands that are programs: 2 ms of every start
+  'terminal-kit': 'string-kit', // for the cursor's colour: 15 ms before the prompt
+};
+
+const leaveOutUnused: Plugin = {
+  name: 'leave out unused',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
-      importer.includes(`${path.sep}commander${path.sep}`) ? { path: 'nothing', namespace: 'empty' } : undefined,
-    );
+    for (const [library, unused] of Object.entries(UNUSED)) {
+      onResolve({ filter: new RegExp(`^${unused}$`) }, ({ importer }) =>
+        importer.includes(path.join('node_modules', library, path.sep))
+          ? { path: 'nothing', namespace: 'empty' }
+          : undefined,
+      );
+    }
     onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
   },
 };
@@ -38,7 +47,7 @@ const { outputFiles, metafile } = await build({
   legalComments: 'none', // the licences ship in a file of their own
   write: false,
   metafile: true,
-  plugins: [leanCommander],
+  plugins: [leaveOutUnused],
 });
 
 // esbuild splits only ES modules, but Node starts CommonJS much faster. So each chunk is converted, and an

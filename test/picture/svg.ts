@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { widthOf } from '../../plugins/tui/text/cells.ts';
 
 const CELL = { width: 8.4, height: 18 };
 const MARGIN: number = 16;
@@ -39,7 +39,7 @@ export function toSvg(capture: string, columns: number, { text = '#d8dee9', back
       const [, codes, words = ''] = (index ? /^([\d;]*)m(.*)/ : /^()(.*)/).exec(piece) ?? [];
       if (index) pen = restyle(pen, (codes ?? '').split(';').map(Number));
       const [x, y] = [(MARGIN + column * CELL.width).toFixed(1), MARGIN + row * CELL.height];
-      const width = (stringWidth(words) * CELL.width).toFixed(1);
+      const width = (widthOf(words) * CELL.width).toFixed(1);
       const escaped = words.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
       const style = `${pen.bold ? ' font-weight="bold"' : ''}${pen.italic ? ' font-style="italic"' : ''}`;
       if (pen.behind && words)
@@ -48,7 +48,7 @@ export function toSvg(capture: string, columns: number, { text = '#d8dee9', back
         shapes.push(
           `<text x="${x}" y="${y + 13}" textLength="${width}" fill="${pen.fill ?? text}"${style}>${escaped}</text>`,
         );
-      column += stringWidth(words);
+      column += widthOf(words);
     }
   }
   const size = `width="${Math.ceil(columns * CELL.width) + 2 * MARGIN}" height="${lines.length * CELL.height + 2 * MARGIN}"`;

@@ -103,6 +103,7 @@ export function createScreen(output: Output, paint: (row: Row) => string, render
     show() {
       isHidden = false;
       draw();
+      lastFrame = 0; // what plugins put up in answer to this first view need not wait for its turn
     },
   };
 }

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { eastAsianWidth } from 'get-east-asian-width';
 
 /** Latin, Greek, Cyrillic, common punctuation and box drawing: one code unit is one letter, and one cell. */
 const SIMPLE: RegExp =
@@ -6,12 +6,17 @@ const SIMPLE: RegExp =
 /** The segmenter's cost for each step grows with the text that it was given. */
 const WINDOW: number = 256;
 
-const segmenter = new Intl.Segmenter();
-const widths = new Map<string, number>();
+const INVISIBLE: RegExp = /^[\p{Mn}\p{Me}\p{Default_Ignorable_Code_Point}]+$/u;
+/** A pictograph such as ✔ or ▶ is narrow text, unless what follows it makes it an emoji. */
+const EMOJI: RegExp = /^(\p{Emoji_Presentation}|\p{Emoji}(\uFE0F|\u20E3|\u200D|\p{Emoji_Modifier}))/u;
+
+/** Making the first one takes 12 ms, which a start must not pay. That is also why string-width is not used. */
+let segmenter: Intl.Segmenter | undefined;
 
 /** What a person would call the characters of a text. */
 export function graphemes(text: string): string[] {
   if (SIMPLE.test(text)) return text.split('');
+  segmenter ??= new Intl.Segmenter();
   const found: string[] = [];
   for (let at = 0; at < text.length; ) {
     const end = at + WINDOW + Number((text.codePointAt(at + WINDOW - 1) ?? 0) > 0xffff);
@@ -26,10 +31,8 @@ export function graphemes(text: string): string[] {
 
 export function graphemeWidth(grapheme: string): number {
   if (SIMPLE.test(grapheme)) return grapheme.length;
-  // string-width takes every pictograph for an emoji, but a terminal shows those such as ✔ and ▶ as narrow text.
-  const isText = /^(?!\p{Emoji_Presentation})\p{Emoji}$/u.test(grapheme);
-  if (!widths.has(grapheme)) widths.set(grapheme, isText ? 1 : stringWidth(grapheme));
-  return widths.get(grapheme) ?? 1;
+  if (INVISIBLE.test(grapheme)) return 0;
+  return EMOJI.test(grapheme) ? 2 : eastAsianWidth(grapheme.codePointAt(0) ?? 0);
 }
 
 /** The cells that a clean text takes. */
