@@ -63,7 +63,7 @@ for (const file of outputFiles) {
   fs.mkdirSync(path.dirname(file.path), { recursive: true });
   fs.writeFileSync(file.path, code);
   const name = path.relative('dist', file.path).replaceAll(path.sep, '/');
-  if (atStart.has(`dist/${name}`)) packed.set(name, code);
+  if (atStart.has(`dist/${name}`)) packed.set(path.basename(name), code);
   else if (name.startsWith('chunks/') && suitsBytecode(code)) writeBytecode(file.path, code);
 }
 

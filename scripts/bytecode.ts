@@ -38,7 +38,7 @@ const KEEP_BYTECODE: string = `const vm = require('node:vm');
   };`;
 
 /**
- * Joins chunks, by their paths in dist, into one script. Its bytecode comes from a rehearsal against a server of our own,
+ * Joins chunks, by their names, into one script. Its bytecode comes from a rehearsal against a server of our own,
  * so it holds only the functions that a run calls, and loads in half the time.
  */
 export async function writePack(chunks: Map<string, string>): Promise<void> {

@@ -2,7 +2,7 @@
 // The `koda` executable. It runs the bundle's chunks from the bytecode that the build made of them, which saves a
 // fifth of the start-up time. Under another version of Node, V8 rejects that and compiles the source as usual.
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { sep } from 'node:path';
 import { Script } from 'node:vm';
 
 type Chunk = (module: { exports: unknown }, require: (name: string) => unknown, folder: string) => void;
@@ -10,30 +10,30 @@ type Chunk = (module: { exports: unknown }, require: (name: string) => unknown, 
 const run = (file: string, source: string): unknown =>
   new Script(source, { filename: file, cachedData: readFileSync(`${file}.bytecode`) }).runInThisContext();
 
-// The chunks that every run needs come as one script.
-const pack = join(__dirname, 'start.pack');
+// The chunks that every run needs come as one script, by their names.
+const pack = `${__dirname}${sep}start.pack`;
 const packed = run(pack, readFileSync(pack, 'utf8')) as Record<string, Chunk>;
-const chunks = new Map(Object.entries(packed).map(([name, chunk]) => [join(__dirname, name), chunk]));
-const loaded = new Map<string, { exports: unknown }>();
+const folder = `${__dirname}${sep}chunks`;
 
-function load(file: string): unknown {
-  const known = loaded.get(file);
+/** By what was imported. A lazy import is asked for again at every call of the function that holds it. */
+const imported = new Map<string, { exports: unknown }>();
+
+/** All chunks are in one folder, so a name is enough. A hundred calls of `path.join` would wake V8's optimiser, for 3 MiB. */
+function load(specifier: string): unknown {
+  const isChunk = specifier.startsWith('.');
+  const name = isChunk ? specifier.slice(specifier.lastIndexOf('/') + 1) : specifier;
+  const known = imported.get(name);
   if (known) return known.exports;
-  if (!chunks.has(file) && !existsSync(`${file}.bytecode`)) return require(file);
 
-  const module = { exports: {} };
-  loaded.set(file, module);
-  const folder = dirname(file);
-  const chunk =
-    chunks.get(file) ?? run(file, `(function (module, require, __dirname) {${readFileSync(file, 'utf8')}\n})`);
-  // A lazy import is asked for again at every call of the function that holds it.
-  const imported = new Map<string, unknown>();
-  function importOnce(name: string): unknown {
-    if (!imported.has(name)) imported.set(name, name.startsWith('.') ? load(join(folder, name)) : require(name));
-    return imported.get(name);
-  }
-  (chunk as Chunk)(module, importOnce, folder);
+  const file = folder + sep + name;
+  const module: { exports: unknown } = { exports: {} };
+  if (packed[name]) packed[name](module, load, folder);
+  else if (isChunk && existsSync(`${file}.bytecode`)) {
+    const chunk = run(file, `(function (module, require, __dirname) {${readFileSync(file, 'utf8')}\n})`) as Chunk;
+    chunk(module, load, folder);
+  } else module.exports = require(isChunk ? file : name);
+  imported.set(name, module);
   return module.exports;
 }
 
-load(join(__dirname, 'main.cjs'));
+load('./main.cjs');
