@@ -61,6 +61,7 @@ export function revert({ objects }: Tracker, changes: readonly FileChange[]): Re
   }
 
   const plan: FileChange[] = [];
+  const opened: { path: string; mode: number }[] = [];
   const changed = byPath(changes);
   const groups = [...changed].map(([path, own]) => ({ path, own }));
   tryEach(
@@ -73,7 +74,9 @@ export function revert({ objects }: Tracker, changes: readonly FileChange[]): Re
       if (now?.kind === 'file' && !now.hash) left.set(path, say.noCopy);
       else if (state?.kind === 'file' && !objects.get(state.hash ?? '')) left.set(path, say.pruned);
       else plan.push({ path, before: now, after: state });
-      if (plan.at(-1)?.path === path && now?.kind === 'folder') fs.chmodSync(path, now.mode | 0o700);
+      if (plan.at(-1)?.path !== path || now?.kind !== 'folder' || (now.mode & 0o700) === 0o700) return;
+      fs.chmodSync(path, now.mode | 0o700);
+      opened.push({ path, mode: now.mode });
     },
   );
 
@@ -91,8 +94,8 @@ export function revert({ objects }: Tracker, changes: readonly FileChange[]): Re
     if (after.kind === 'file') putBack(path, objects.get(after.hash ?? '') as Buffer, after);
   });
   // A folder that had to stay was opened up for nothing.
-  for (const { path, before } of plan.toReversed()) {
-    if (failed.has(path) && before?.kind === 'folder' && statsOf(path)?.isDirectory()) fs.chmodSync(path, before.mode);
+  for (const { path, mode } of opened.toReversed()) {
+    if (failed.has(path) && statsOf(path)?.isDirectory()) fs.chmodSync(path, mode);
   }
   tryEach(plan.toReversed(), ({ path, after }) => {
     if (after?.kind === 'folder') fs.chmodSync(path, after.mode);

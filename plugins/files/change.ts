@@ -1,6 +1,7 @@
-import { type Change, firstUnseenLine, type Receipt, type Services, type ToolContext } from 'kodacli';
+import type { Change, Services, ToolContext } from 'kodacli';
 import { overwriteText } from './replace.ts';
-import { recall, remember, type Seen } from './seen.ts';
+import { recall, remember } from './seen.ts';
+import { unseenAfterEdit, unseenLine } from './unseen.ts';
 
 const DIFF_MS: number = 1000;
 
@@ -50,7 +51,9 @@ export async function planChange(
     change: { path, before, after },
     async apply() {
       await textFiles.save(real, file, bytes, { shown, ifChanged: stale.message });
-      remember(ctx.conversation, { path: real, version, encoding, own: unseen === undefined, skipped: unseen });
+      const skipped = unseen && unseenAfterEdit(unseen, before ?? '', after);
+      const own = skipped === undefined;
+      remember(ctx.conversation, { path: real, version, encoding, own, skipped, inherited: skipped });
       if (after === proposed) return `${verb} ${shown}.`;
       const { createPatch } = await import('diff');
       const patch = createPatch(shown, proposed, after, '', '', { stripTrailingCr: true, timeout: DIFF_MS });
@@ -58,18 +61,4 @@ export async function planChange(
       return `${verb} ${shown}. The user amended your version first, and the file holds theirs:\n${how}`;
     },
   };
-}
-
-/**
- * Where the model has seen only a part of a file, or an older version, a whole new text would drop the rest. This is the
- * first line of that rest. A file that it never opened has none.
- */
-function unseenLine(
-  key: string,
-  version: string,
-  seen: Seen | undefined,
-  receipts: readonly Receipt[],
-): number | undefined {
-  if (seen?.own) return undefined;
-  return receipts.some((receipt) => receipt.key === key) ? firstUnseenLine(receipts, key, version) : seen?.skipped;
 }

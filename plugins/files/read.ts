@@ -46,6 +46,7 @@ export async function readFile(
     version: file.version,
     encoding: file.encoding,
     own: earlier?.own,
+    inherited: earlier?.inherited,
     skipped,
   });
 

@@ -9,6 +9,8 @@ export interface Seen {
   own?: boolean;
   /** The first line that the model has skipped, if any. Receipts tell that too, but go when the context is compressed. */
   skipped?: number;
+  /** The agent wrote this version, and knows this many lines at its start from the one before. */
+  inherited?: number;
 }
 
 const KIND: string = 'files.seen';

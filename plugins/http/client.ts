@@ -16,6 +16,13 @@ export function createClient(): Http {
     return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
   }
 
+  /** For a connection of its own, under the options that the program has set for all, such as a certificate. */
+  async function freshAgent(secure: boolean): Promise<Agent | false> {
+    if (!secure) return false;
+    const https = (await import('node:https')).default;
+    return new https.Agent({ ...https.globalAgent.options, keepAlive: false });
+  }
+
   return {
     async request(url, { method = 'GET', headers, body, signal, repeatable = method === 'GET' }) {
       const secure = url.protocol === 'https:';
@@ -23,7 +30,7 @@ export function createClient(): Http {
       // A server may close a kept connection at any moment, and then nobody knows whether a request on it arrived.
       const key = `${url.protocol} ${repeatable} ${proxy}`;
       if (proxy && !agents.has(key)) agents.set(key, proxyAgent(proxy, secure, repeatable));
-      const agent = proxy ? await agents.get(key) : repeatable ? undefined : false;
+      const agent = proxy ? await agents.get(key) : repeatable ? undefined : await freshAgent(secure);
       const { request } = await (secure ? import('node:https') : import('node:http'));
 
       return new Promise(function send(resolve, reject) {

@@ -1,4 +1,5 @@
 import { type CommandArgument, forEachChild, parse, type Redirect, type SyntaxNode, type WordPart } from 'unbash';
+import { programPlaces } from './wrappers.ts';
 
 /** A simple command's words. One whose value only the shell knows, such as `$X` or `*.ts`, is `undefined`. */
 export type Words = (string | undefined)[];
@@ -8,6 +9,8 @@ interface Parts {
   commands: Words[];
   /** It also does something that no rule on words describes: sets a variable, opens a file, defines a function. */
   doesMore: boolean;
+  /** Only the shell knows one of the programs, as in `sudo $X`. */
+  hidesProgram: boolean;
 }
 
 /** Syntax that only joins commands or builds words. Whatever is not listed here needs approval. */
@@ -23,11 +26,17 @@ const PLAIN: ReadonlySet<string> = new Set(
 export function partsOf(command: string): Parts | undefined {
   // There the shell is PowerShell, and the two agree only on commands without quotes or expansions.
   if (process.platform === 'win32' && /[^\p{L}\p{N} ./:=_;|-]/u.test(command)) return undefined;
-  const parts: Parts = { commands: [], doesMore: false };
+  const parts: Parts = { commands: [], doesMore: false, hidesProgram: false };
 
   function visit(node: SyntaxNode): void {
     if (('errors' in node && node.errors?.length) || ('script' in node && !node.script)) throw new SyntaxError(command);
-    if (node.type === 'Command' && node.name) parts.commands.push([node.name, ...node.args].map(literal));
+    if (node.type === 'Command' && node.name) {
+      const nodes = [node.name, ...node.args];
+      const words = nodes.map(literal);
+      const written = nodes.map(({ text }, at) => words[at] ?? text.replace(/^"/, ''));
+      parts.commands.push(words);
+      parts.hidesProgram ||= programPlaces(written).some((at) => words[at] === undefined);
+    }
     if (node.type === 'Redirect') parts.doesMore ||= opensFile(node);
     else if (node.type === 'ParameterExpansion') parts.doesMore ||= !/^\$\{\w+\}$/.test(node.text);
     else parts.doesMore ||= !PLAIN.has(node.type);

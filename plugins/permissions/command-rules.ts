@@ -1,16 +1,8 @@
-import { basename } from 'node:path';
 import { partsOf, type Words } from './command-parts.ts';
+import { FIND_RUNS, isWrapper, programOf } from './wrappers.ts';
 
-/** Programs that run the command in their arguments. */
-export const WRAPPERS: RegExp =
-  /^(sudo|doas|env|command|builtin|exec|nohup|nice|ionice|setsid|stdbuf|time|timeout|xargs|watch|busybox)$/;
 /** Programs that run a string. */
 export const INTERPRETERS: RegExp = /^(eval|trap|(ba|da|k|z)?sh)$/;
-/** On macOS and Windows `GIT` runs git, and on Windows so does `git.exe`. */
-const programOf = (word: string): string =>
-  basename(word)
-    .toLowerCase()
-    .replace(/\.(exe|cmd|bat|ps1)$/, '');
 /** How many words one check may look at. Each `sudo eval` doubles the ways to read a command. */
 const MAX_WORDS: number = 200_000;
 const wordsOf = (pattern: string): Words => partsOf(pattern)?.commands[0] ?? pattern.split(/\s+/);
@@ -36,7 +28,7 @@ export function mayRun(command: string, pattern: string, room = { words: MAX_WOR
   const parts = partsOf(command);
   if (!parts) return 'unclear';
   const rule = leadingWords(pattern);
-  const outcomes = new Set<boolean | 'unclear'>();
+  const outcomes = new Set<boolean | 'unclear'>([parts.hidesProgram && 'unclear']);
   for (const words of parts.commands) {
     for (const start of commandsWithin(words)) {
       room.words -= start.length;
@@ -52,17 +44,10 @@ export function mayRun(command: string, pattern: string, room = { words: MAX_WOR
 /** A command, and those that it may run. Each wrapper has options of its own, so those may start at any known word. */
 function* commandsWithin(words: Words): Generator<Words> {
   const program = programOf(words[0] ?? '');
-  const isWrapper = WRAPPERS.test(program) && !(program === 'command' && /^-[vV]$/.test(words[1] ?? ''));
   const firstInner =
-    program === 'find' ? words.findIndex((word) => /^-(exec|ok)/.test(word ?? '')) : isWrapper ? 1 : -1;
-  yield words;
-  if (firstInner < 1) return;
-  // Until something that could be the program has come, a variable could be it. Later, it is only an argument.
-  let isBeforeProgram = true;
-  for (let index = firstInner; index < words.length; index++) {
-    const word = words[index];
-    if (word || (word === undefined && isBeforeProgram)) yield words.slice(index);
-    isBeforeProgram &&= /^[-\d]|=/.test(word ?? '');
+    program === 'find' ? words.findIndex((word) => FIND_RUNS.test(word ?? '')) : isWrapper(program, words[1]) ? 1 : -1;
+  for (const [index, word] of words.entries()) {
+    if (index === 0 || (word && firstInner > 0 && index >= firstInner)) yield words.slice(index);
   }
 }
 

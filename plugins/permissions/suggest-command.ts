@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { partsOf, type Words } from './command-parts.ts';
-import { INTERPRETERS, WRAPPERS } from './command-rules.ts';
+import { INTERPRETERS } from './command-rules.ts';
+import { isWrapper } from './wrappers.ts';
 
 /** Whatever their arguments are, these run nothing else and destroy nothing. */
 const PLAIN: RegExp = /^(ls|cat|head|tail|wc|grep|diff|cut|tr|echo|printf|pwd|cd|which|stat|du|df|touch|mkdir|sleep)$/;
@@ -18,11 +19,13 @@ const TOOLBOXES: RegExp = /^(git|gh|npm|npx|pnpm|yarn|uv|uvx|bunx|pip3?|cargo|go
 const SUBCOMMAND: RegExp = /^[a-z][\w:-]*$/;
 const MAX_WORDS: number = 3;
 
+const canDoAnything = (name: string): boolean => isWrapper(name) || INTERPRETERS.test(name) || OPEN_ENDED.test(name);
+
 function ruleFor(words: Words): Words {
   const [program = '', next = ''] = words;
   const name = basename(program);
   if (PLAIN.test(name)) return [program];
-  if ([WRAPPERS, INTERPRETERS, OPEN_ENDED].some((kind) => kind.test(name))) return [];
+  if (canDoAnything(name)) return [];
   if (name === 'git' && OPEN_ENDED_GIT.test(next)) return [];
   if (LANGUAGES.test(name) && next === '-m') return words.length > 2 ? words.slice(0, 3) : [];
   if (LANGUAGES.test(name) && next.includes('.') && !next.startsWith('-')) return [program, next];
@@ -31,7 +34,7 @@ function ruleFor(words: Words): Words {
   const end = words.findIndex((word, at) => at > 0 && (at === MAX_WORDS || !SUBCOMMAND.test(word ?? '')));
   const leading = end < 0 ? words : words.slice(0, end);
   const last = basename(leading.at(-1) ?? '');
-  if (leading.length > 1 && [WRAPPERS, INTERPRETERS, OPEN_ENDED, LANGUAGES].some((kind) => kind.test(last))) return [];
+  if (leading.length > 1 && (canDoAnything(last) || LANGUAGES.test(last))) return [];
   if (leading.length > 1 && !RUNNERS.test(last)) return leading;
   return words.length > leading.length || (words.length === 1 && !TOOLBOXES.test(name)) ? words : [];
 }

@@ -26,7 +26,8 @@ export async function findLines(
 ): Promise<string> {
   const findings = collectFindings(interrupt);
   const isHidden = await workspace.ignoreFilter();
-  const isGitIgnored = await workspace.ignoreFilter('.gitignore');
+  const filters = await Promise.all(['.gitignore', '.ignore', '.rgignore'].map((name) => workspace.ignoreFilter(name)));
+  const isIgnored = (path: string, isDirectory?: boolean): boolean => filters.some((test) => test(path, isDirectory));
   // A model that gives `.js` means an ending, though `.env` may be a whole name. `*.env` covers both.
   const includes = (include ? include.split(/,(?![^{]*\})/) : []).map((glob) => glob.replace(/^\s*(?=\.\w+\s*$)/, '*'));
 
@@ -36,9 +37,9 @@ export async function findLines(
       throw new Error(`${workspace.show(place)} is no file or directory. Leave out path to search everywhere.`);
     if (findings.signal.aborted) break;
     const real = workspace.real(place);
-    // To ripgrep, a file that matches --glob is wanted even if git ignores it. And it may not have read the rules above.
-    const mayMiss = include || (!isInRepository(real) && !isGitIgnored(real, true));
-    const checkGit = mayMiss && !no_ignore && stats.isDirectory();
+    // To ripgrep, a file that matches --glob is wanted even if it is ignored. And it may not have read the rules above.
+    const mayMiss = include || (!isInRepository(real) && !isIgnored(real, true));
+    const checkAgain = mayMiss && !no_ignore && stats.isDirectory();
     const globs = [...includes.map((glob) => `--glob=${glob.trim().replace(/^\.\//, '/')}`), '--glob=!.git'];
     const args = [
       ...FLAGS,
@@ -54,7 +55,7 @@ export async function findLines(
       const [, path, rest] = /^([^\0]+)\0(\d+:.*)$/s.exec(line) ?? [];
       if (!path) return;
       if (path !== last.path)
-        last = { path, skip: isHidden(path) || Boolean(isExcluded?.(path) || (checkGit && isGitIgnored(path))) };
+        last = { path, skip: isHidden(path) || Boolean(isExcluded?.(path) || (checkAgain && isIgnored(path))) };
       if (!last.skip) findings.add(path, `${workspace.show(path)}:${rest}`);
     });
   }

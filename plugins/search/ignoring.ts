@@ -5,8 +5,8 @@ export const isInRepository = (path: string): boolean =>
   existsSync(join(path, '.git')) || (dirname(path) !== path && isInRepository(dirname(path)));
 
 /**
- * ripgrep's flags for heeding `.gitignore` in a place. Outside a repository nothing would stop it from reading those of
- * the folders above, such as a `*` in a home that is kept in git.
+ * ripgrep's flags for heeding `.gitignore` in a place. Outside a repository nothing would stop it from reading a stray
+ * one in a folder above.
  */
 export const ignoreFlags = (place: string): string[] =>
   isInRepository(place) ? [] : ['--no-require-git', '--no-ignore-parent'];

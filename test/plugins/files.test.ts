@@ -236,6 +236,17 @@ describe('editing', (test) => {
     has((await koda.act(read('b'), write('b', 'new')))[1], 'Overwrote');
   });
 
+  test('a file that is read in parts, with an edit between them, counts as seen', async ({ agent }) => {
+    const koda = await agent({ files: { longer: '1\n2\n3\n4\n', shorter: '1\n2\n3\n4\n' } });
+    await koda.act([read('longer', { limit: 2 }), read('shorter', { limit: 2 })]);
+    await koda.act([edit('longer', '1', '1\n1.5'), edit('shorter', '1\n', '')]);
+    has((await koda.act(write('longer', '')))[0], 'from line 4 on');
+    await koda.act([read('longer', { offset: 3 }), read('shorter', { offset: 2 })]);
+    const results = await koda.act([write('longer', 'new'), write('shorter', 'new')]);
+    has(results[1], 'from line 2 on');
+    assert.deepEqual(['longer', 'shorter'].map(koda.read), ['new', '2\n3\n4\n']);
+  });
+
   test('a failed edit does not get a quote past a redactor', async ({ agent }) => {
     const redactor = (koda) => koda.hooks.afterReadFile(({ text }) => ({ text: text.replaceAll('hunter2', '***') }));
     for (const args of [[], ['--yolo']]) {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import { pipeline } from 'node:stream';
 import { assert, describe, has, lacks } from '../support/index.ts';
@@ -102,5 +103,17 @@ describe('proxies and certificates', (test) => {
       arrivals.filter((path) => path !== '/warm'),
       ['/acts', '/asks', '/asks'],
     );
+  });
+
+  test("a certificate that the program trusts for all its requests counts for koda's", async ({ agent, sandbox }) => {
+    const box = await sandbox();
+    const { url } = await secureModel(box);
+    https.globalAgent.options.ca = box.read('cert.pem');
+    box.cleanups.push(() => delete https.globalAgent.options.ca);
+    const client = await (await agent()).koda.services.find('http');
+    const post = { method: 'POST', body: '{"messages":[]}', signal: AbortSignal.timeout(10_000) };
+    const response = await client.request(new URL(`${url}/chat/completions`), post);
+    assert.ok(response.socket.authorized);
+    await response.toArray();
   });
 });

@@ -248,7 +248,9 @@ describe('rules', (test) => {
 
   test('behind a wrapper, a variable may be the program, and later it is only an argument', async ({ agent }) => {
     const stopped = ['env $C z', 'timeout 5 $C z', 'env A=1 $C z', 'find . -exec $C {} +'];
-    const ran = ['env ls $X', 'find $X -exec ls $Y +'];
+    stopped.push('timeout -s KILL 5 $C', 'xargs -I {} $C {}', 'nohup nice $C', 'env -iu A $C', 'env A=$X $C');
+    const ran = ['env ls $X', 'find $X -exec ls $Y +', 'timeout $T true', 'xargs -P "$(nproc)" echo', 'env ls time $X'];
+    ran.push('env A=$HOME true', 'env PATH="$PWD/bin:$PATH" true', 'env "A=$HOME" true', 'env');
     const settings = { excludeTools: ['run_shell_command(touch)'] };
     assert.deepEqual(await judged(agent, { settings }, [...stopped, ...ran]), { ran, stopped });
   });

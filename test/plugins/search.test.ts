@@ -135,4 +135,11 @@ describe('search_file_content', (test) => {
       assert.deepEqual((await (await koda.koda.services.find('search')).files()).sort(), ['.gitignore', 'd/a']);
     }
   });
+
+  test('outside a repository, the ignore files at the top count in a search of one folder', async ({ agent }) => {
+    const files = { '.ignore': 'b\n', '.rgignore': 'c\n', 'd/a': 'needle', 'd/b': 'needle', 'd/c': 'needle' };
+    const koda = await agent({ files });
+    fs.rmdirSync(koda.path('.git'));
+    assert.deepEqual(await koda.act([grep('needle'), grep('needle', { path: 'd' })]), Array(2).fill('d/a:1:needle'));
+  });
 });

@@ -1,0 +1,49 @@
+import { basename } from 'node:path';
+
+/** Programs that run the command in their arguments, each with the letters of its options that take a value. */
+const WRAPPERS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    builtin: '',
+    busybox: '',
+    command: '',
+    doas: 'Cu',
+    env: 'Cu',
+    exec: 'a',
+    ionice: 'cn',
+    nice: 'n',
+    nohup: '',
+    setsid: '',
+    stdbuf: 'eio',
+    sudo: 'CDgpRrTtUu',
+    time: 'fo',
+    timeout: 'ks',
+    watch: 'n',
+    xargs: 'adEILnPs',
+  }),
+);
+/** find's options that are followed by a command. */
+export const FIND_RUNS: RegExp = /^-(exec|ok)/;
+
+/** On macOS and Windows `GIT` runs git, and on Windows so does `git.exe`. */
+export const programOf = (word: string): string =>
+  basename(word)
+    .toLowerCase()
+    .replace(/\.(exe|cmd|bat|ps1)$/, '');
+
+/** `command -v` only looks a name up. */
+export const isWrapper = (program: string, next: string = ''): boolean =>
+  WRAPPERS.has(program) && !(program === 'command' && /^-[vV]$/.test(next));
+
+/** Which of a command's words name what it runs in the end, behind all wrappers. */
+export function programPlaces(words: readonly string[]): number[] {
+  let at = 0;
+  while (isWrapper(programOf(words[at] ?? ''), words[at + 1])) {
+    const wrapper = programOf(words[at++] ?? '');
+    const takesValue = new RegExp(`^-[^-${WRAPPERS.get(wrapper)}]*[${WRAPPERS.get(wrapper)}]$`);
+    while (/^(-|\w+=)/.test(words[at] ?? '')) at += takesValue.test(words[at] ?? '') ? 2 : 1;
+    if (wrapper === 'timeout') at++; // the duration
+  }
+  const isFind = programOf(words[at] ?? '') === 'find';
+  const places = isFind ? words.flatMap((word, index) => (FIND_RUNS.test(word) ? [index + 1] : [])) : [at];
+  return places.filter((place) => place < words.length);
+}
