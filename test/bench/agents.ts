@@ -62,6 +62,7 @@ export const AGENTS = {
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
+features.daemon_auto_start = false # or a server would outlive the benchmark
 model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
 projects."${project}".trust_level = "trusted"
 `,
