@@ -1,4 +1,4 @@
-// Gives each task to an agent with a real model, and prints the score. docs/models.md has the method.
+// Gives each task to an agent with a real model, and prints the score. docs/evaluation.md has the method.
 import { execSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
