@@ -60,9 +60,12 @@ export const say = {
     ru: `Файл ${file} повреждён или создан более новой koda. Исправьте его либо удалите и выполните /auth.`,
   }),
   fallingBack: (cause: Text, model: string): Text =>
-    joined(cause, {
-      en: `${model} takes over for this request (fallbackModel).`,
-      ru: `Этот запрос продолжит ${model} (fallbackModel).`,
+    compose((t) => {
+      const remedy: Text = {
+        en: `${model} takes over for this request (fallbackModel).`,
+        ru: `Этот запрос продолжит ${model} (fallbackModel).`,
+      };
+      return `${t(cause)}\n${t(remedy)}`;
     }),
   badFallback: (cause: Text): Text => joined('fallbackModel:', cause),
   noToolCall: (model: string): Text => ({

@@ -24,7 +24,7 @@ export default function retry(koda: Koda): void {
     const delayMs = Math.max(retryAfterMs, FIRST_DELAY_MS * 2 ** (attempt - 1) * (1 - Math.random() / 4));
     const seconds = Math.round(delayMs / 100) / 10;
     if (elapsedMs + delayMs > MAX_WAIT_MS) return retryAfterMs ? ui.notify(tooLong(seconds)) : undefined;
-    ui.notify(compose((t) => `${t(error.text)} ${t(again(seconds, attempt + 1))}`));
+    ui.notify(compose((t) => `${t(error.text)}\n${t(again(seconds, attempt + 1))}`));
     return { retry: true, delayMs };
   });
 }

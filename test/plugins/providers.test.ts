@@ -175,7 +175,8 @@ describe('fallbackModel', (test) => {
     assert.equal((await koda.send('one')).text, 'rescued');
     await koda.send('two');
     assert.deepEqual(modelsIn(box.model), [...Array(5).fill('main'), 'spare', 'spare', 'spare', 'main']);
-    has(koda.notices.join('\n'), 'down spare takes over');
+    has(koda.notices[0], 'down\nTrying again');
+    has(koda.notices.join('\n'), 'down\nspare takes over');
     await koda.send('/stats');
     has(koda.printed[0], '3 (spare 2, main 1)');
   });
