@@ -1,7 +1,7 @@
 // Whatever a plain run loads, every run pays for. Adding to these lists should be a decision.
 import fs from 'node:fs';
 import { build } from 'esbuild';
-import { assert, describe, read, shell, write } from '../support/index.ts';
+import { assert, describe, has, read, shell, write } from '../support/index.ts';
 
 const SPY = `const fs = require('node:fs'), Module = require('node:module'), seen = new Set();
   const [read, load] = [fs.readFileSync, Module._load];
@@ -18,6 +18,21 @@ describe('a plain -p run', (test) => {
       box.read('loaded'),
       'buffer events fs http koda.cjs os path process start.pack stream timers/promises tty url util vm',
     );
+  });
+
+  test("a compiled extension does not make it load that script's chunks again", async ({ sandbox }) => {
+    const box = await sandbox();
+    box.write({ 'spy.cjs': SPY, '~/.kodacli/extensions/e.ts': "export default () => console.error('it ran');" });
+    await box.koda(['-p', 'hi']);
+    const { stderr } = await box.koda(['-p', 'hi'], [], { env: { NODE_OPTIONS: '--require ./spy.cjs' } });
+    has(stderr, 'it ran');
+    const pack = fs.readFileSync('dist/start.pack', 'utf8');
+    const again = box
+      .read('loaded')
+      .split(' ')
+      .filter((name) => pack.includes(`"${name}":(function`));
+    // Every chunk requires the bundler's helpers, and so does the one that is left to Node.
+    assert.ok(again.length <= 1, again.join(' '));
   });
 
   test('that script holds only these libraries, and of the plugins only these files beyond their registering', async () => {
