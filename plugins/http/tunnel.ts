@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { setImmediate } from 'node:timers/promises';
 import { type ConnectionOptions, checkServerIdentity, TLSSocket } from 'node:tls';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 
@@ -13,12 +11,17 @@ export class Tunnel extends HttpsProxyAgent<string> {
     const check: ConnectionOptions['checkServerIdentity'] = (_, certificate) =>
       checkServerIdentity(options.host ?? '', certificate);
     const socket = await super.connect(request, { ...options, checkServerIdentity: check } as typeof options);
-    if (!(socket instanceof TLSSocket)) return socket;
-    // Node 26 takes a socket with unread bytes for a stale one. So the handshake must be over, and the event loop must
-    // have polled once more, for the session tickets that follow it.
-    await once(socket, 'secureConnect');
-    await setImmediate();
-    await setImmediate();
+    if (socket instanceof TLSSocket) request.once('socket', hidePendingBytes(socket));
     return socket;
   }
+}
+
+/**
+ * Node 26 refuses a socket that has unread bytes, unless it is still connecting. A new tunnel counts as connected, and its
+ * TLS handshake brings bytes at any moment, so no wait would be safe. Gives what turns the check on again, for reuse.
+ */
+function hidePendingBytes(socket: TLSSocket): () => void {
+  const { _handle: handle } = socket as TLSSocket & { _handle: { hasPendingRead?: () => boolean } };
+  handle.hasPendingRead = () => false;
+  return () => delete handle.hasPendingRead;
 }

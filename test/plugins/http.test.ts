@@ -69,6 +69,15 @@ describe('proxies and certificates', (test) => {
     assert.deepEqual(proxy.asked, [[host, `Basic ${btoa('me:pw')}`]]);
   });
 
+  test('an unknown certificate is refused through a proxy too', async ({ sandbox }) => {
+    const box = await sandbox();
+    const model = await secureModel(box);
+    const proxy = await startProxy(box, new URL(model.url).port);
+    const env = { KODA_API_BASE: model.url, HTTPS_PROXY: `http://${proxy.host}` };
+    has((await box.koda(['-p', 'hi'], [], { env, code: 1 })).stderr, 'self-signed', 'NODE_EXTRA_CA_CERTS');
+    assert.deepEqual([proxy.asked.length, model.requests.length], [1, 0]);
+  });
+
   test('HTTP_PROXY gets the whole address, and a dead one is named without its password', async ({ sandbox }) => {
     const box = await sandbox();
     const proxy = await startModelServer();
