@@ -1,6 +1,6 @@
 import { compose, type Text } from 'kodacli';
 
-const joined = (...texts: Text[]): Text => compose((t) => texts.map(t).join(' '));
+const joined = (separator: string, ...texts: Text[]): Text => compose((t) => texts.map(t).join(separator));
 
 export const say = {
   flag: { en: 'a model, <provider>/<model>, or local', ru: 'модель, <провайдер>/<модель> или local' },
@@ -60,14 +60,11 @@ export const say = {
     ru: `Файл ${file} повреждён или создан более новой koda. Исправьте его либо удалите и выполните /auth.`,
   }),
   fallingBack: (cause: Text, model: string): Text =>
-    compose((t) => {
-      const remedy: Text = {
-        en: `${model} takes over for this request (fallbackModel).`,
-        ru: `Этот запрос продолжит ${model} (fallbackModel).`,
-      };
-      return `${t(cause)}\n${t(remedy)}`;
+    joined('\n', cause, {
+      en: `${model} takes over for this request (fallbackModel).`,
+      ru: `Этот запрос продолжит ${model} (fallbackModel).`,
     }),
-  badFallback: (cause: Text): Text => joined('fallbackModel:', cause),
+  badFallback: (cause: Text): Text => joined(' ', 'fallbackModel:', cause),
   noToolCall: (model: string): Text => ({
     en: `${model} answers, but it did not call the tool that it was asked to. It may be able only to talk.`,
     ru: `${model} отвечает, но не вызвала инструмент, о котором её просили. Возможно, она умеет только беседовать.`,
