@@ -3,7 +3,7 @@ import path from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { writeBuiltIns } from './built-ins.ts';
-import { suitsBytecode, writeBytecode, writePack } from './bytecode.ts';
+import { writeForLauncher, writePack } from './bytecode.ts';
 import { writeDeclarations } from './declarations.ts';
 import { writeLicences } from './licences.ts';
 import { startUpChunks } from './start-up.ts';
@@ -64,7 +64,7 @@ for (const file of outputFiles) {
   fs.writeFileSync(file.path, code);
   const name = path.relative('dist', file.path).replaceAll(path.sep, '/');
   if (atStart.has(`dist/${name}`)) packed.set(path.basename(name), code);
-  else if (name.startsWith('chunks/') && suitsBytecode(code)) writeBytecode(file.path, code);
+  else if (name.startsWith('chunks/')) writeForLauncher(file.path, code);
 }
 
 await build({ entryPoints: ['src/cli/launcher.ts'], outfile: 'dist/koda.cjs', format: 'cjs', platform: 'node' });

@@ -14,11 +14,14 @@ const PACK: string = path.resolve('dist/start.pack');
 /** As src/cli/launcher.ts calls a chunk. */
 const wrap = (code: string): string => `(function (module, require, __dirname) {${code}\n})`;
 
-/** A real import() needs Node's own loader. */
-export const suitsBytecode = (code: string): boolean => !/\bimport\(|__filename/.test(code);
+/** Writes what the launcher runs a chunk from. One with a real import() can only be compiled by Node's own loader. */
+export function writeForLauncher(file: string, code: string): void {
+  if (/\bimport\(|__filename/.test(code)) fs.writeFileSync(`${file}.wrapped.cjs`, `module.exports = ${wrap(code)}`);
+  else writeBytecode(file, code);
+}
 
 /** Compiles all of a chunk ahead of time. */
-export function writeBytecode(file: string, code: string): void {
+function writeBytecode(file: string, code: string): void {
   // V8 compiles a function only when it is first called, unless told otherwise. The flag must be back to
   // normal when the data is made, or no ordinary process would accept it.
   v8.setFlagsFromString('--no-lazy');

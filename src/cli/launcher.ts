@@ -15,6 +15,12 @@ const pack = `${__dirname}${sep}start.pack`;
 const packed = run(pack, readFileSync(pack, 'utf8')) as Record<string, Chunk>;
 const folder = `${__dirname}${sep}chunks`;
 
+/** Node compiles a chunk that has no bytecode. It still runs with our `require`, or its imports would be loaded twice. */
+function readChunk(file: string): Chunk {
+  if (!existsSync(`${file}.bytecode`)) return require(`${file}.wrapped.cjs`);
+  return run(file, `(function (module, require, __dirname) {${readFileSync(file, 'utf8')}\n})`) as Chunk;
+}
+
 /** By what was imported. A lazy import is asked for again at every call of the function that holds it. */
 const imported = new Map<string, { exports: unknown }>();
 
@@ -25,13 +31,9 @@ function load(specifier: string): unknown {
   const known = imported.get(name);
   if (known) return known.exports;
 
-  const file = folder + sep + name;
   const module: { exports: unknown } = { exports: {} };
-  if (packed[name]) packed[name](module, load, folder);
-  else if (isChunk && existsSync(`${file}.bytecode`)) {
-    const chunk = run(file, `(function (module, require, __dirname) {${readFileSync(file, 'utf8')}\n})`) as Chunk;
-    chunk(module, load, folder);
-  } else module.exports = require(isChunk ? file : name);
+  if (isChunk) (packed[name] ?? readChunk(folder + sep + name))(module, load, folder);
+  else module.exports = require(name);
   imported.set(name, module);
   return module.exports;
 }

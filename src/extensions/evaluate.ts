@@ -22,17 +22,16 @@ function addressOf({ code, file }: Module): string {
 
 /** Runs an extension as a module of its own, which shares nothing with an earlier run. */
 export async function evaluate(entry: string, module: Module, signal: AbortSignal): Promise<Plugin> {
-  const { importUrl } = await import('./import.ts');
   // A global is the only way to hand something to a module. The fragment names it, and keeps Node from reusing one.
   const key = `kodacli-${newId()}`;
   const globals = globalThis as Record<symbol, unknown>;
   globals[Symbol.for(key)] = { ...timersUntil(signal), api, require: createRequire(entry) };
   try {
-    const exported = await importUrl(`${addressOf(module)}#${key}`);
+    const exported = await import(`${addressOf(module)}#${key}`);
     // Written as CommonJS, a default export is wrapped once more.
     const plugin = exported.default?.default ?? exported.default;
     if (typeof plugin !== 'function') throw new KodaError('failed', say.noDefaultExport);
-    return plugin as Plugin;
+    return plugin;
   } finally {
     delete globals[Symbol.for(key)];
   }

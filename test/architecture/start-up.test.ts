@@ -31,8 +31,7 @@ describe('a plain -p run', (test) => {
       .read('loaded')
       .split(' ')
       .filter((name) => pack.includes(`"${name}":(function`));
-    // Every chunk requires the bundler's helpers, and so does the one that is left to Node.
-    assert.ok(again.length <= 1, again.join(' '));
+    assert.deepEqual(again, []);
   });
 
   test('that script holds only these libraries, and of the plugins only these files beyond their registering', async () => {
